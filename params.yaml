@@ -1,0 +1,113 @@
+seed: 0  # of the splits and of every random choice
+
+data:
+  # A folder, a .zip or .tar.gz, or mnist, fashion-mnist, caltech101 or caltech256.
+  source: data/sample
+  labels: null  # a table of file names and labels, in place of the folders' names
+
+# The representations to build and compare: pretrained, cnn, hog_bow, deepcluster, pixels.
+features: [pretrained, cnn, hog_bow, deepcluster]
+
+pretrained:
+  model: vit_small_patch14_dinov2.lvd142m  # any timm model, such as resnet50.a1_in1k or vgg19
+  weights: null  # a local file, in place of the download
+  size: auto  # input side in px. auto: the model's own; for a ViT 112, 168 or 224, to fit the images
+
+cnn:
+  size: 64  # input side in px; smaller images keep their own
+  start_scale: 0.5  # early epochs train at this share of the size (with global_pool only)
+  epochs: 20
+  schedule: one_cycle  # or plateau, which multiplies the rate by `factor` after `patience` epochs
+  plateau: {factor: 0.5, patience: 3}
+  patience: null  # stop after this many epochs without a better validation loss
+  label_smoothing: 0.1
+  optimizer:
+    name: muon  # or adam, for which weight_decay is an L2 penalty
+    rate: 0.01
+    weight_decay: 0.1
+    batch_size: 64
+  network:
+    channels: [16, 64, 128]  # one block each, which halves the side
+    convolutions: 2  # per block
+    downsample: stride  # or early_pool or late_pool: after a block's first or last convolution
+    batch_norm: true
+    global_pool: true
+    dense: [256]  # the last width is the embedding's
+    block_dropout: []  # a rate per block, or none
+    dense_dropout: []  # a rate per dense layer, or none
+  augment:  # each is the largest change either way
+    flip: true  # turn off for digits and text
+    rotation: 0.0  # radians
+    zoom: 0.1
+    shift: 0.08
+    contrast: 0.1
+    brightness: 0.05
+
+hog_bow:
+  size: 28  # the side in px that the configurations refer to
+  photo_scale: 2  # larger images are read at up to this many times the size, with patches to match
+  configurations:  # block is in cells, the other lengths in px
+    - {patch: 8, stride: 4, cell: 4, block: 2, orientations: 8}
+    - {patch: 14, stride: 7, cell: 7, block: 2, orientations: 12}
+    - {patch: 28, stride: 1, cell: 9, block: 2, orientations: 12}
+  words: 100  # per dictionary
+  dictionary_max_patches: 30000
+  distance: chi_squared  # or intersection
+  neighbours: 6
+  regions: 3  # the embedding keeps a histogram for each of regions x regions places
+  dimensions: 256  # of the embedding
+
+deepcluster:
+  size: 32  # input side in px; smaller images keep their own
+  epochs: 20  # each clusters anew
+  epoch_max_images: 12000  # a larger collection gives each epoch another sample
+  clusters: 100  # in the first epoch
+  final_clusters: 30  # in the last
+  components: 32  # kept by the whitening
+  temperature: 0.1
+  probe_max_images: 20000
+  optimizer: {name: muon, rate: 0.003, weight_decay: 0.01, batch_size: 128}
+  network:  # as in cnn
+    channels: [16, 32, 64]
+    convolutions: 1
+    downsample: stride
+    batch_norm: true
+    global_pool: false
+    dense: [128]
+    block_dropout: []
+    dense_dropout: []
+  augment: {flip: false, rotation: 0.3, zoom: 0.2, shift: 0.1, contrast: 0.2, brightness: 0.1}
+
+pixels:
+  size: 30  # side in px; smaller images keep their own
+  colour: false
+
+pca:
+  components: 50  # kept for K-Means
+
+dendrogram:
+  counts: [5, 10, 15, 20, 30]  # cut the tree into this many macro-categories
+  heights: [0.5, 0.3]  # and at these shares of its height
+
+kmeans_grid:
+  k: [10, 20, 50, 100, classes]
+  starts: 1  # runs from different k-means++ seeds, of which the tightest is kept
+  curve_max_k: 30  # within-cluster variance for k = 1 to this
+  curve_max_images: 10000
+
+compare_classifiers:
+  classifiers:  # under any names; the first also classifies the macro-categories
+    logistic: {kind: logistic, c: 0.1}
+    logistic_c1: {kind: logistic, c: 1.0}
+    logistic_balanced: {kind: logistic, c: 0.1, balanced: true}
+    logistic_pca: {kind: logistic, c: 0.1, components: 50}
+    svm: {kind: svm, c: 3.0, max_images: 15000}
+    forest: {kind: forest, trees: 100, max_images: 30000}
+    knn: {kind: knn, neighbours: 10}
+    mlp: {kind: mlp, hidden: [256], epochs: 15, max_images: 30000}
+  resampled: [logistic, svm, forest]  # these get cross-validation and paired t-tests
+  folds: 5
+  seeds: 10
+  resample_max_images: 4000  # the one subsample that folds and repeats share
+  train_score_max_images: 3000  # training accuracy is measured on this many
+  confusion_classes: 30  # the largest ones

@@ -1,0 +1,76 @@
+"""Fit every classifier on train, choose on validation, and score on test."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pixgrove.classify.fitting import fit_classifier, rows_used
+from pixgrove.classify.params import ClassifierParams, CompareParams
+from pixgrove.classify.predicting import fit_temperature, predict
+from pixgrove.classify.scores import baselines, summary
+from pixgrove.labels import Labels, capped
+from pixgrove.models import Model
+from pixgrove.progress import progress
+
+
+@dataclass(frozen=True)
+class Comparison:
+    scores: pd.DataFrame  # indexed by classifier, each fitted on train alone
+    best: str
+    model: Model  # the best, fitted again on train and validation
+    predicted: np.ndarray  # its classes for the labelled test images
+
+
+def compare(vectors: np.ndarray, labels: Labels, params: CompareParams, seed: int) -> Comparison:
+    labels.require_scorable()
+    codes = labels.codes
+    train, val, test = (labels.rows(split) for split in ("train", "val", "test"))
+    rows, models = {}, {}
+    for name, classifier in progress("Classifiers", params.classifiers.items()):
+        model = models[name] = fit_classifier(classifier, vectors, codes, train, seed)
+        used = rows_used(classifier, train, codes, seed)
+        seen = capped(used, params.train_score_max_images, seed)
+        on_train, on_val = (np.mean(predict(model, vectors[r]) == codes[r]) for r in (seen, val))
+        on_test = summary(codes[test], predict(model, vectors[test]), labels.classes)
+        rows[name] = {
+            "train_images": len(used),
+            "train_accuracy": on_train,
+            "val_accuracy": on_val,
+            "test_accuracy": on_test["accuracy"],
+            "gap": on_train - on_test["accuracy"],
+            **{score: on_test[score] for score in ("balanced_accuracy", "macro_f1", "weighted_f1")},
+        }
+    scores = pd.DataFrame.from_dict(rows, orient="index").rename_axis("classifier")
+
+    best = str(scores["val_accuracy"].idxmax())
+    final = fit_classifier(params.classifiers[best], vectors, codes, np.union1d(train, val), seed)
+    facts = {
+        "name": best,
+        "class_names": labels.classes,
+        "val_accuracy": float(rows[best]["val_accuracy"]),
+        "temperature": fit_temperature(models[best], vectors[val], codes[val]),
+    }
+    model = Model(final.facts | facts, final.arrays)
+    return Comparison(scores, best, model, predict(model, vectors[test]))
+
+
+def macro_accuracy(
+    vectors: np.ndarray,
+    labels: Labels,
+    levels: dict[str, np.ndarray],
+    classifier: ClassifierParams,
+    seed: int,
+) -> pd.DataFrame:
+    """Test accuracy of `classifier`, trained to name each level's macro-categories."""
+    train, test = labels.rows("train", "val"), labels.rows("test")
+    rows = []
+    for level, codes in progress("Macro-categories", levels.items()):
+        predicted = predict(fit_classifier(classifier, vectors, codes, train, seed), vectors[test])
+        accuracy = np.mean(predicted == codes[test])
+        rows.append(
+            [level, codes.max() + 1, accuracy, *baselines(codes[train], codes[test]).values()]
+        )
+    return pd.DataFrame(
+        rows, columns=["level", "groups", "test_accuracy", "chance", "largest_class"]
+    )

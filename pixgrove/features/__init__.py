@@ -1,0 +1,1 @@
+"""One package per representation, behind the interface in `encoder`."""

@@ -1,0 +1,1 @@
+"""A CNN trained from scratch on the labels."""

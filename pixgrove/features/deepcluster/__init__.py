@@ -1,0 +1,1 @@
+"""An encoder trained without labels."""

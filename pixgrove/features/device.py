@@ -1,0 +1,38 @@
+"""The fastest device and precision that this machine has."""
+
+import os
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+
+@dataclass(frozen=True)
+class Device:
+    kind: str
+    dtype: torch.dtype
+
+    def autocast(self) -> torch.autocast:
+        mixed = self.dtype != torch.float32
+        return torch.autocast(self.kind if mixed else "cpu", torch.bfloat16, enabled=mixed)
+
+    def pixels(self, images: np.ndarray) -> torch.Tensor:
+        """uint8 (n, height, width, channels) as (n, channels, height, width) in 0..1."""
+        return torch.from_numpy(images).to(self.kind).permute(0, 3, 1, 2).float().div_(255)
+
+    def __str__(self) -> str:
+        return f"{self.kind}, {str(self.dtype).removeprefix('torch.')}"
+
+
+def best_device() -> Device:
+    """bfloat16 only where the hardware has it: emulated, it is slower than float32."""
+    if torch.cuda.is_available():
+        os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+        torch.backends.cudnn.deterministic = True
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        return Device("cuda", torch.bfloat16 if native else torch.float32)
+    if torch.backends.mps.is_available():
+        return Device("mps", torch.float32)
+    native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    uncapped = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return Device("cpu", torch.bfloat16 if native and uncapped else torch.float32)

@@ -1,0 +1,82 @@
+"""The interface of every feature set, and the one loop that applies an encoder to images."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from pixgrove.cache import Cache
+from pixgrove.errors import UserError
+from pixgrove.models import Model
+from pixgrove.parallel import parallel_map, spans
+from pixgrove.progress import progress
+from pixgrove.schema import Params
+
+
+@dataclass(frozen=True)
+class Encoder:
+    size: int
+    channels: int
+    # Always called with this many images, so that a result cannot depend on the size of its batch.
+    batch: int
+    # uint8 (batch, size, size, channels) to float32 (batch, dimensions), from several threads.
+    encode: Callable[[np.ndarray], np.ndarray]
+    # The device and precision, for an encoder that is costly enough to cache.
+    cached_as: str | None = None
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What an encoder may depend on beside its params."""
+
+    model: Model
+    side: int  # of the collection's median image
+    base: Path  # for paths in params
+
+
+def params_class(features: str) -> type[Params]:
+    """`HogBowParams` in `hog_bow/params.py`, and so on."""
+    if not (Path(__file__).parent / features / "encoder.py").is_file():
+        raise UserError(f"{features!r} is not a feature set. See `features` in params.yaml.")
+    module = importlib.import_module(f"pixgrove.features.{features}.params")
+    return getattr(module, f"{features.title().replace('_', '')}Params")
+
+
+def load_encoder(features: str, params: Params, setting: Setting) -> Encoder:
+    """Each feature set is a package with `load(params, setting)` in its module `encoder`."""
+    return importlib.import_module(f"pixgrove.features.{features}.encoder").load(params, setting)
+
+
+def embed(
+    encoder: Encoder,
+    read: Callable[[list[int], int, int], np.ndarray],
+    names: Sequence[str],
+    cache: Cache | None = None,
+) -> tuple[np.ndarray, int]:
+    """One vector per name, and how many were computed. Equal names mean equal images.
+
+    `read` takes rows, a size and a number of channels, as `ImageStore.read` does.
+    """
+    row_of = {name: row for row, name in enumerate(names)}
+    found: dict[str, np.ndarray] = {}
+    distinct = list(row_of)
+    if cache:
+        for span in spans(len(distinct), 1024):
+            known = cache.get_many(distinct[span])
+            found |= {name: np.frombuffer(value, np.float32) for name, value in known.items()}
+    missing = [name for name in distinct if name not in found]
+
+    def encode(span: slice) -> dict[str, np.ndarray]:
+        images = read([row_of[name] for name in missing[span]], encoder.size, encoder.channels)
+        vectors = encoder.encode(np.resize(images, (encoder.batch, *images.shape[1:])))
+        return dict(zip(missing[span], vectors, strict=False))
+
+    with progress("Embedding", total=len(missing)) as bar:
+        for batch in parallel_map(encode, spans(len(missing), encoder.batch)):
+            if cache:
+                cache.put({name: vector.tobytes() for name, vector in batch.items()})
+            found |= batch
+            bar.update(len(batch))
+    return np.stack([found[name] for name in names]), len(missing)

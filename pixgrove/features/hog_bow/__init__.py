@@ -1,0 +1,1 @@
+"""A bag of visual words from HOG descriptors."""

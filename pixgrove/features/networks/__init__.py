@@ -1,0 +1,1 @@
+"""What the networks that are trained from scratch share."""

@@ -1,0 +1,31 @@
+"""Random changes to a whole batch at once, each image its own."""
+
+import torch
+from torch.nn import functional
+
+from pixgrove.features.networks.params import AugmentParams
+
+
+def augment(pixels: torch.Tensor, params: AugmentParams, size: int) -> torch.Tensor:
+    """(n, channels, side, side) in 0..1 to (n, channels, size, size), with one resampling."""
+    count, channels = pixels.shape[:2]
+
+    def within(limit: float) -> torch.Tensor:
+        return (torch.rand(count) * 2 - 1) * limit
+
+    angle, scale = within(params.rotation), 1 + within(params.zoom)
+    mirror = torch.where(within(1) < 0, -1.0, 1.0) if params.flip else torch.ones(count)
+    cos, sin = scale * angle.cos(), scale * angle.sin()
+    across, down = within(2 * params.shift), within(2 * params.shift)  # the grid spans -1..1
+    matrices = torch.stack([cos * mirror, -sin, across, sin * mirror, cos, down], dim=1)
+    grid = functional.affine_grid(
+        matrices.view(count, 2, 3).to(pixels.device),
+        [count, channels, size, size],
+        align_corners=False,
+    )
+    moved = functional.grid_sample(pixels, grid, padding_mode="reflection", align_corners=False)
+
+    contrast = within(params.contrast).view(-1, 1, 1, 1).to(pixels.device)
+    brightness = within(params.brightness).view(-1, 1, 1, 1).to(pixels.device)
+    offset = brightness - contrast * moved.mean(dim=(1, 2, 3), keepdim=True)
+    return moved.mul_(1 + contrast).add_(offset).clamp_(0, 1)

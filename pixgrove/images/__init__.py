@@ -1,0 +1,1 @@
+"""Finding, labelling, decoding, splitting and storing images."""

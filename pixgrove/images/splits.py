@@ -1,0 +1,44 @@
+"""Stratified train, validation and test splits that hardly move when images are added."""
+
+import numpy as np
+import pandas as pd
+
+from pixgrove.cache import digest
+
+HELD_OUT = 0.15
+
+
+def assign_splits(images: pd.DataFrame, seed: int) -> pd.Series:
+    """Complete the `split` column, which is null where the source gave none.
+
+    Images with the same `stored` pixels go together. Each class is put in an order that depends
+    only on the seed and on content; test comes off one end and validation off the other, so a new
+    image moves at most one other across each cut. Given splits are kept, except that a missing
+    validation or test split comes out of train.
+    """
+    given = images["split"]
+    scorable = images["label"].notna() if images["label"].notna().any() else slice(None)
+    missing = {"val", "test"} - set(given[scorable].dropna())
+    twins = given.groupby(images["stored"]).transform("first")
+    splits = given.fillna(twins).astype(object)
+
+    free, from_train = splits.isna(), splits == "train"
+    splits[free] = _cut(images[free], {"val", "test"}, seed)
+    splits[from_train] = _cut(images[from_train], missing, seed)
+    return splits.astype("str")
+
+
+def _cut(images: pd.DataFrame, wanted: set[str], seed: int) -> np.ndarray:
+    ordered = images.sort_values(["hash", "label"])
+    units = ordered.groupby("stored", sort=False)[["hash", "label"]].first()
+    units["order"] = [digest(f"{seed} {content}".encode()) for content in units["hash"]]
+    units = units.sort_values("order")
+    classes = units.groupby("label", dropna=False)["order"]
+    place, size = classes.cumcount().to_numpy(), classes.transform("size").to_numpy()
+    held = np.maximum(1, np.floor(HELD_OUT * size + 0.5))
+    splits = np.full(len(units), "train", dtype=object)
+    if "test" in wanted:
+        splits[(place < held) & (size > 1)] = "test"
+    if "val" in wanted:
+        splits[(place >= size - held) & (size > len(wanted))] = "val"
+    return splits[units.index.get_indexer(images["stored"])]

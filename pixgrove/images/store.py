@@ -1,0 +1,58 @@
+"""Read stored images as arrays. The store is one file per photo, or one array for idx sources."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from pixgrove.errors import UserError
+from pixgrove.parallel import parallel_map, spans
+from pixgrove.progress import progress
+
+ARRAY_FILE = "pixels.npy"
+
+
+def stored_file(folder: Path, name: str) -> Path:
+    return folder / name[:2] / name
+
+
+def squared(stored: bytes | np.ndarray, size: int, channels: int) -> np.ndarray:
+    """One stored image, whole, squeezed to uint8 (size, size, channels)."""
+    image = Image.open(io.BytesIO(stored)) if isinstance(stored, bytes) else Image.fromarray(stored)
+    resized = image.resize((size, size), Image.Resampling.BICUBIC)
+    return np.asarray(resized.convert("L" if channels == 1 else "RGB")).reshape(size, size, -1)
+
+
+class ImageStore:
+    def __init__(self, folder: Path, manifest: pd.DataFrame) -> None:
+        if not folder.is_dir():
+            raise UserError(f"{folder} is missing. Run `dvc pull` or `dvc repro ingest`.")
+        self.folder = folder
+        self.names: list[str] = manifest["stored"].tolist()  # each a hash of the stored pixels
+        self.channels = int(manifest["channels"].max())
+        self.side = round(np.median(np.sqrt(manifest["width"] * manifest["height"])))
+        array = folder / ARRAY_FILE
+        self._array = np.load(array, mmap_mode="r") if array.exists() else None
+
+    def read(self, rows: Sequence[int] | np.ndarray, size: int, channels: int) -> np.ndarray:
+        """uint8 (len(rows), size, size, channels)."""
+        if self._array is None:
+            stored = [stored_file(self.folder, self.names[row]).read_bytes() for row in rows]
+            return np.stack([squared(content, size, channels) for content in stored])
+        pixels = np.asarray(self._array[list(rows)])
+        if pixels.shape[1:] == (size, size):
+            return pixels[..., None].repeat(channels, axis=3)
+        return np.stack([squared(image, size, channels) for image in pixels])
+
+    def read_all(self, size: int, channels: int) -> np.ndarray:
+        """Every image, on all cores."""
+        count = len(self.names)
+        images = np.empty((count, size, size, channels), np.uint8)
+        chunks = spans(count, 256)
+        results = parallel_map(lambda span: self.read(range(count)[span], size, channels), chunks)
+        for span, result in zip(progress("Reading images", chunks), results, strict=True):
+            images[span] = result
+        return images

@@ -1,0 +1,31 @@
+"""Open what ingest stored, for the stages that read pixels."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from pixgrove.cache import Cache, digest
+from pixgrove.images.store import ImageStore
+from pixgrove.labels import Labels
+from pixgrove.project import paths
+from pixgrove.project.code import code_digest
+from pixgrove.project.parquet import read_table
+from pixgrove.schema import Params
+
+
+@dataclass(frozen=True)
+class Collection:
+    manifest: pd.DataFrame
+    labels: Labels
+    store: ImageStore
+
+    def checkpoints(self, stage: str, params: Params, seed: int) -> Cache:
+        """A part of the side cache for one training run: these images, params and code."""
+        content = digest(self.manifest[["stored", "label", "split"]].to_json().encode())
+        code = code_digest(f"stages.{stage}")
+        return Cache(paths.side_cache(), content, code, params.model_dump(), seed)
+
+
+def open_collection() -> Collection:
+    manifest = read_table(paths.MANIFEST)
+    return Collection(manifest, Labels.of(manifest), ImageStore(paths.STORE, manifest))

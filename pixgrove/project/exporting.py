@@ -1,0 +1,115 @@
+"""`pixgrove export`: the collection as folders. The source is only read."""
+
+import re
+import shutil
+import unicodedata
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from pixgrove.cache import Cache
+from pixgrove.errors import UserError
+from pixgrove.images.layout import printable
+from pixgrove.images.sources import source_folder
+from pixgrove.images.store import ARRAY_FILE, stored_file
+from pixgrove.progress import progress
+from pixgrove.project import paths
+from pixgrove.project.api import Project
+from pixgrove.project.parquet import read_table
+from pixgrove.project.records import read_record
+
+UNLABELLED = "unlabelled"
+
+
+def export(project: Project, target: Path, by: str, count: int | None, copy: bool) -> str:
+    """Returns a line that says what was written."""
+    manifest, folders = project.manifest, _folder_names(_grouping(project, by, count))
+    inventory = read_record(project.made(paths.INVENTORY))
+    given = project.root / Path(inventory["data"]["source"]).expanduser()
+    _check_target(target, project, given)
+    try:
+        cache = Cache(project.root / paths.SIDE_CACHE, "scan")
+        source = source_folder(inventory["data"]["source"], project.root, cache)
+    except UserError:  # the stored copies will do
+        source = given
+    on_disk = {printable(path): source / path for path in inventory["files"]}
+    store = project.made(paths.STORE)
+    pixels = np.load(store / ARRAY_FILE, mmap_mode="r") if (store / ARRAY_FILE).exists() else None
+
+    taken: set[str] = set()
+    reduced = 0
+    for row, (folder, path, stored) in enumerate(
+        progress("Exporting", list(zip(folders, manifest["path"], manifest["stored"], strict=True)))
+    ):
+        (target / folder).mkdir(parents=True, exist_ok=True)
+        name = PurePosixPath(path)
+        if pixels is not None:
+            file = _unused(f"{folder}/{path.replace('/', '-')}", ".png", taken)
+            Image.fromarray(pixels[row]).save(target / file)
+        elif not on_disk[path].is_file():
+            file = _unused(f"{folder}/{name.stem}", Path(stored).suffix, taken)
+            shutil.copyfile(stored_file(store, stored), target / file)
+            reduced += 1
+        elif copy or source != given:  # a link into the side cache would not last
+            shutil.copy2(
+                on_disk[path], target / _unused(f"{folder}/{name.stem}", name.suffix, taken)
+            )
+        else:
+            file = _unused(f"{folder}/{name.stem}", name.suffix, taken)
+            (target / file).symlink_to(on_disk[path].resolve())
+    note = (
+        f" {reduced:,} originals are not here, so their stored small copies stand in."
+        if reduced
+        else ""
+    )
+    return f"Wrote {len(manifest):,} images to {folders.nunique():,} folders in {target}.{note}"
+
+
+def _check_target(target: Path, project: Project, source: Path) -> None:
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise UserError(f"{target} is not an empty folder. Name a new one.")
+    for place in source, *(project.root / generated for generated in paths.GENERATED):
+        if target.resolve().is_relative_to(place.resolve()):
+            raise UserError(f"{target} is inside {place}. Name a folder outside it.")
+
+
+def _grouping(project: Project, by: str, count: int | None) -> pd.Series:
+    """Each image's group. `count` picks the nearest number of groups among those that were made."""
+    labels, features = project.manifest["label"], project.features[0]
+    if by != "group" and labels.isna().all():
+        raise UserError(f"--by {by} needs labels, and these images have none. Try --by group.")
+    if by == "label":
+        return labels
+    if by == "group":
+        options = read_table(project.made(paths.clusters(features))).drop(columns="path") + 1
+        wanted = count or labels.nunique() or 20
+    else:
+        levels = read_table(project.made(paths.levels(features))).set_index("class")
+        options, wanted = levels.reindex(labels).reset_index(drop=True), count or 10
+        if levels.columns.empty:
+            raise UserError("The tree has no cuts. Set dendrogram.counts or dendrogram.heights.")
+    numbers = options[(options.nunique() - wanted).abs().idxmin()]
+    digits = len(str(int(numbers.max())))
+    return numbers.map(lambda number: f"{by}-{int(number):0{digits}}", na_action="ignore")
+
+
+def _folder_names(groups: pd.Series) -> pd.Series:
+    """A folder of its own for each group, whatever characters its name holds."""
+    taken = {UNLABELLED} if groups.isna().any() else set()
+    names = {
+        name: _unused(re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.|[. ]$', "_", name[:80]), "", taken)
+        for name in sorted(groups.dropna().unique())
+    }
+    return groups.map(names).fillna(UNLABELLED)
+
+
+def _unused(stem: str, suffix: str, taken: set[str]) -> str:
+    """A name that differs from those taken, also on a disk that ignores case and Unicode form."""
+    name, number = stem + suffix, 1
+    while (key := unicodedata.normalize("NFC", name).casefold()) in taken:
+        number += 1
+        name = f"{stem}-{number}{suffix}"
+    taken.add(key)
+    return name

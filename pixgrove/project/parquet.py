@@ -1,0 +1,83 @@
+"""The Parquet files that pass between stages: the manifest, embeddings and other tables."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pixgrove.errors import NotApplicable
+from pixgrove.labels import Labels
+from pixgrove.project.records import decode_record, encode_record
+
+KEY = b"pixgrove"
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    images: pd.DataFrame  # path, label, split
+    vectors: np.ndarray
+    origin: dict[str, Any]  # the params, model and image side that made them
+
+    @property
+    def labels(self) -> Labels:
+        return Labels.of(self.images)
+
+    @property
+    def supervised(self) -> bool:
+        return self.origin["model"].get("supervised", False)
+
+    def with_vectors(self, vectors: np.ndarray) -> Self:
+        return replace(self, vectors=vectors)
+
+
+def write_table(file: Path, table: pd.DataFrame) -> None:
+    _write(file, pa.Table.from_pandas(table, preserve_index=False), {})
+
+
+def read_table(file: Path) -> pd.DataFrame:
+    return _read(file)[0].to_pandas()
+
+
+def write_embeddings(file: Path, embeddings: Embeddings) -> None:
+    vectors = embeddings.vectors.astype(np.float32, copy=False)
+    table = pa.Table.from_pandas(
+        embeddings.images[["path", "label", "split"]], preserve_index=False
+    )
+    column = pa.FixedSizeListArray.from_arrays(pa.array(vectors.ravel()), vectors.shape[1])
+    _write(file, table.append_column("embedding", column), embeddings.origin)
+
+
+def read_embeddings(file: Path) -> Embeddings:
+    table, origin = _read(file)
+    values = table["embedding"].combine_chunks().values.to_numpy()
+    images = table.drop_columns("embedding").to_pandas()
+    return Embeddings(images, values.reshape(len(images), -1), origin)
+
+
+def read_origin(file: Path) -> dict[str, Any]:
+    return _record(_open(file), file)
+
+
+def _write(file: Path, table: pa.Table, record: dict[str, Any]) -> None:
+    table = table.replace_schema_metadata({KEY: encode_record(record)})
+    packed = [name for name in table.column_names if name != "embedding"]  # floats do not shrink
+    pq.write_table(table, file, use_dictionary=packed, compression=dict.fromkeys(packed, "zstd"))
+
+
+def _open(file: Path) -> pq.ParquetFile:
+    if file.stat().st_size == 0:
+        raise NotApplicable(f"the stage that makes {file.as_posix()} was skipped")
+    return pq.ParquetFile(file)
+
+
+def _record(opened: pq.ParquetFile, file: Path) -> dict[str, Any]:
+    return decode_record(opened.schema_arrow.metadata[KEY], file)
+
+
+def _read(file: Path) -> tuple[pa.Table, dict[str, Any]]:
+    with _open(file) as opened:
+        return opened.read(), _record(opened, file)

@@ -1,0 +1,36 @@
+"""`pixgrove run`: write params, then run DVC with this Python."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from pixgrove.project import paths
+from pixgrove.project.params_editing import (
+    apply_preset,
+    apply_settings,
+    checked_text,
+    read_document,
+)
+from pixgrove.project.records import write_whole
+from pixgrove.project.repository import ensure_repository
+
+PIPELINE = [".dvc/config", "dvc.yaml", "dvc.lock", "params.yaml", "stages", "pixgrove"]
+
+
+def run_pipeline(root: Path, preset: str | None, settings: Sequence[str]) -> int:
+    document = read_document(root / paths.PARAMS)
+    if preset:
+        apply_preset(document, root / "presets", preset)
+    apply_settings(document, settings)
+    text = checked_text(document)
+    if preset or settings:
+        write_whole(root / paths.PARAMS, text.encode())
+    ensure_repository(root, PIPELINE)
+
+    # The stages call `python`, which must be this one even if its environment is not activated.
+    search = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
+    environment = os.environ | {"PATH": search, "DVC_NO_ANALYTICS": "1"}
+    environment.pop("DVC_ROOT", None)
+    return subprocess.call([sys.executable, "-m", "dvc", "repro"], cwd=root, env=environment)

@@ -1,0 +1,53 @@
+"""The work of `scan`: record everything outside the pipeline that its results depend on."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+from pixgrove.cache import Cache
+from pixgrove.errors import UserError
+from pixgrove.features.pretrained.params import PretrainedParams
+from pixgrove.features.pretrained.weights import weights_file
+from pixgrove.images.inventory import remembered_hash, take_inventory
+from pixgrove.images.params import DataParams
+from pixgrove.images.sources import MissingSource, source_folder
+from pixgrove.project import paths
+from pixgrove.project.records import read_record, write_record
+
+
+def record_inventory(data: DataParams, cache: Cache) -> None:
+    home = paths.home()
+    paths.refuse_generated(data.source, data.labels)
+    try:
+        root = source_folder(data.source, home, cache)
+    except MissingSource:
+        if (
+            not paths.INVENTORY.exists()
+            or read_record(paths.INVENTORY)["data"] != data.model_dump()
+        ):
+            raise
+        print(f"{data.source} is not on this machine: keeping the images that were stored from it.")
+        return
+    labels_hash = None
+    if data.labels:
+        labels = home / Path(data.labels).expanduser()
+        if not labels.is_file():
+            raise UserError(f"data.labels: there is no file {labels}.")
+        labels_hash = remembered_hash(labels, cache)
+    inventory = take_inventory(root, cache)
+    if not inventory.files:
+        causes = [f" {path}: {reason}." for path, reason in inventory.unreadable.items()]
+        raise UserError(f"data.source: {data.source} holds no images.{''.join(causes[:1])}")
+    record = {"data": data.model_dump(), "labels_hash": labels_hash, **asdict(inventory)}
+    write_record(paths.INVENTORY, record)
+    print(f"Found {len(inventory.files):,} files in {data.source}.")
+
+
+def weights_hash(params: PretrainedParams, cache: Cache) -> str:
+    """Fetches the weights if need be. Their place is remembered, to spare loading timm."""
+    key = repr((params.model, params.weights, str(paths.home())))
+    file = Path(os.fsdecode(cache.get(key) or b""))
+    if not file.is_file():
+        file = weights_file(params, paths.home())
+        cache.put({key: os.fsencode(file)})
+    return remembered_hash(file, cache)

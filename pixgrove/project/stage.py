@@ -1,0 +1,78 @@
+"""What every stage script shares: its arguments, its outputs, and its ways of ending early."""
+
+import errno
+import inspect
+import shutil
+import sqlite3
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pixgrove.errors import NotApplicable, UserError
+from pixgrove.project import paths
+from pixgrove.project.records import write_metrics
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """End with a line or two for what the user can mend. A bug keeps its traceback."""
+    try:
+        yield
+    except UserError as error:
+        sys.exit(f"pixgrove: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (OSError, sqlite3.OperationalError) as error:
+        if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT) or "disk" in str(error):
+            sys.exit("pixgrove: the disk is full or failing. Free some space and run again.")
+        if isinstance(error, FileNotFoundError) and error.filename:
+            sys.exit(f"pixgrove: {error.filename} is missing. Run `dvc repro` or `dvc pull`.")
+        if isinstance(error, PermissionError):
+            sys.exit(f"pixgrove: no permission for {error.filename}.")
+        raise
+
+
+def run(main: Callable[..., None]) -> None:
+    names = list(inspect.signature(main).parameters)
+    if len(sys.argv) != 1 + len(names) or any(word.startswith("-") for word in sys.argv[1:]):
+        usage = " ".join(["python -m", f"stages.{Path(sys.argv[0]).stem}", *map(str.upper, names)])
+        sys.exit(f"{sys.modules['__main__'].__doc__}\nUsage: {usage}")
+    with plain_errors():
+        main(*sys.argv[1:])
+
+
+def clear(*outputs: Path) -> None:
+    """Remove old outputs, as DVC does, and make the folders. A path without a suffix is one."""
+    for output in outputs:
+        if output.suffix:
+            output.unlink(missing_ok=True)
+            output.parent.mkdir(parents=True, exist_ok=True)
+        else:
+            shutil.rmtree(output, ignore_errors=True)
+            output.mkdir(parents=True)
+
+
+@contextmanager
+def skippable(metrics: Path, *outputs: Path) -> Iterator[None]:
+    """If the work does not apply, leave the empty outputs that DVC needs, and say why."""
+    clear(metrics, *outputs)
+    try:
+        yield
+    except NotApplicable as reason:
+        clear(*outputs)
+        for output in outputs:
+            output.touch()
+        write_metrics(metrics, {"skip_reason": str(reason)})
+        print(f"Skipped: {reason}.")
+
+
+def skip_scores(metrics: Path, reason: str, **others: object) -> None:
+    """For a stage whose work needs no labels, though its scores do."""
+    write_metrics(metrics, others | {"skip_reason": f"not scored, as {reason}"})
+    print(f"Done, but not scored: {reason}.")
+
+
+def require_wanted(features: str) -> None:
+    if (paths.SWITCHES / features).read_text().strip() != "on":
+        raise NotApplicable(f"{features} is not in the list `features`")

@@ -1,0 +1,1 @@
+"""PCA, Ward trees, K-Means, neighbours, and their scores."""

@@ -1,0 +1,7 @@
+"""Params of the principal components."""
+
+from pixgrove.schema import Count, Params
+
+
+class PcaParams(Params):
+    components: Count

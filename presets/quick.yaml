@@ -1,0 +1,2 @@
+# Only the pretrained backbone: nothing is trained from scratch.
+features: [pretrained]
