@@ -66,7 +66,7 @@ def _grow(
             weight += weights[0, i]
             squares += weights[0, i] * totals[labels[0, i]]
         target[node] = totals.argmax()
-        best, tried = 0.0, 0
+        best = 0.0
         for place in range(width if squares < weight * weight else 0):
             pick = place + int(generator.random() * (width - place))
             candidates[place], candidates[pick] = candidates[pick], candidates[place]
@@ -80,8 +80,7 @@ def _grow(
             )
             if purity > best:
                 best, feature[node], cut[node] = purity, candidates[place], at
-            tried += 1
-            if best > 0 and tried >= int(np.sqrt(width)):
+            if best > 0 and place + 1 >= int(np.sqrt(width)):
                 break
         totals[:] = 0
         if feature[node] < 0:

@@ -55,6 +55,12 @@ def _read(grid: Grid, names: FileNames, paths: list[str]) -> LabelsTable:
             continue
         if "\n" in name or "\n" in label:
             raise TableError(f"a cell in row {number} runs over several lines. Close its quote.")
+        if (
+            header[label_column]
+            and any(row[label_column + 1 :])
+            and not any(header[label_column + 1 :])
+        ):
+            raise TableError(f"row {number} has more cells than the header. Quote its label.")
         split = None if split_column is None else _split(row[split_column], number)
         places = names.find(name)
         if len(places) > 1 and split:  # train/1.jpg and test/1.jpg, told apart by the row's split
@@ -158,6 +164,7 @@ def _columns(header: list[str], rows: Grid, names: FileNames) -> tuple[int, int,
     if not files:
         counts = {c: _files_named(rows, c, names) for c in naming}
         files = [c for c in naming if counts[c] == max(counts.values())]
+        files = [c for c in files if any(IMAGE_NAME.search(row[c]) for row in rows)] or files
     if len(files) > 1 and all(
         names.find(row[c]) == names.find(row[files[0]]) for row in rows for c in files[1:]
     ):

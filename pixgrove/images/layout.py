@@ -48,12 +48,14 @@ def read_layout(paths: list[str], from_archive: bool = False) -> Layout:
     }
     splits_last = not splits_first and len(last) > 1 and None not in last
 
+    # Some archives double each split's folder, as in seg_train/seg_train/.
+    undoubled = {parts[0] for parts in folders.values() if parts and parts[1:2] != parts[:1]}
+
     meaning: dict[str, tuple[str | None, str | None]] = {}
     for parent, parts in folders.items():
         split = None
         if parts and splits_first:
-            split, repeated = split_named(parts[0]), parts[1:2] == parts[:1]
-            parts = parts[2:] if repeated else parts[1:]  # as in seg_train/seg_train/
+            split, parts = split_named(parts[0]), parts[1 if parts[0] in undoubled else 2 :]
         elif parts and splits_last:
             split, parts = split_named(parts[-1]), parts[:-1]
         labelled = parts and not _is_named("unlabell?ed", parts[0])
@@ -80,7 +82,7 @@ def _wrapper(folders: set[tuple[str, ...]], even_if_flat: bool) -> str | None:
 
 
 def _starts_with_splits(folders: set[tuple[str, ...]]) -> bool:
-    """`train` beside `bus` and `car` is a class; beside `test`, or with its own classes, a split."""
+    """`train` beside `bus` and `car` is a class; alone, or beside `test`, it is a split."""
     tops = {parts[0] for parts in folders if parts}
     splits = {split_named(top) for top in tops} - {None}
     others = {t for t in tops if not split_named(t) and not _is_named(UNLABELLED_WORDS, t)}

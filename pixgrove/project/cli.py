@@ -39,7 +39,7 @@ def init(folder: Path, source: str | None, labels: str | None, preset: str | Non
 
     new = create_project(folder.expanduser(), source, labels, preset)
     click.echo(
-        f"{'Made' if new else 'Updated'} {folder}. Next: cd {shlex.quote(str(folder))} && pixgrove run"
+        f"{'Made' if new else 'Updated'} it. Next: cd {shlex.quote(str(folder))} && pixgrove run"
     )
     if new and source and not preset:
         click.echo("It starts with the pretrained features. To train the others too:")
@@ -122,5 +122,6 @@ def main() -> None:
 def _defer_to(root: Path) -> None:
     """Inside a project its own copy of the code runs, as that is what made its results."""
     if not Path(__file__).is_relative_to(root / "pixgrove"):
-        start = "import sys; sys.path.insert(0, sys.argv.pop(1)); import pixgrove.project.cli as c; c.main()"
+        start = "import sys; sys.path.insert(0, sys.argv.pop(1)); "
+        start += "from pixgrove.project.cli import main; main()"
         sys.exit(subprocess.call([sys.executable, "-P", "-c", start, str(root), *sys.argv[1:]]))

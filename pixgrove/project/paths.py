@@ -94,5 +94,5 @@ def find_project(start: Path) -> Path:
         if (folder / "dvc.yaml").is_file() and (folder / "pixgrove" / "project").is_dir():
             return folder
     raise UserError(
-        f"{start.absolute()} is not in a pixgrove project. Go to one, or make one: pixgrove init DIR"
+        f"{start.absolute()} is not in a pixgrove project. Make one with `pixgrove init`."
     )

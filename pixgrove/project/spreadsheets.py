@@ -33,4 +33,6 @@ def read_csv(file: Path) -> pd.DataFrame | None:
     def text(cell: str) -> str:
         return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
-    return pd.read_csv(file, converters=dict.fromkeys(TEXT_COLUMNS, text))
+    return pd.read_csv(
+        file, converters=dict.fromkeys(TEXT_COLUMNS, text), keep_default_na=False, na_values=[""]
+    )

@@ -7,7 +7,7 @@ from pixgrove.labels import Labels
 
 
 def macro_codes(levels: pd.DataFrame, labels: Labels) -> dict[str, np.ndarray]:
-    """For each level that splits the classes, each image's macro-category from 0, or -1 for none."""
+    """For each level that splits the classes, each image's macro-category from 0, or else -1."""
     codes = {}
     for level in levels.columns[1:]:
         groups = levels.set_index("class")[level]

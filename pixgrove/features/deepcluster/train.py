@@ -34,7 +34,12 @@ class CentroidHead(nn.Module):
 
     def renew(self, features: np.ndarray, clusters: np.ndarray, device: str) -> None:
         self.mean = torch.from_numpy(features.mean(axis=0)).to(device)
-        centroids = pd.DataFrame(features, copy=False).groupby(clusters).mean().to_numpy(copy=True)
+        centroids = (
+            pd.DataFrame(features, copy=False)
+            .groupby(clusters)
+            .mean()
+            .to_numpy(np.float32, copy=True)
+        )
         self.centroids = functional.normalize(torch.from_numpy(centroids).to(device) - self.mean)
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
@@ -42,7 +47,7 @@ class CentroidHead(nn.Module):
 
 
 def untrained(images: np.ndarray, params: DeepclusterParams, seed: int) -> ConvNet:
-    """A random encoder whose batch norms have measured the images, as the first clustering needs."""
+    """A random encoder whose batch norms have measured the images."""
     device = best_device()
     torch.manual_seed(seed)
     encoder = ConvNet(params.network, images.shape[3], images.shape[1])

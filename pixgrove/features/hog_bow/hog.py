@@ -14,7 +14,7 @@ def enlarged(shape: Configuration, scale: int) -> Configuration:
 
 
 def describe(images: np.ndarray, shape: Configuration) -> np.ndarray:
-    """uint8 (n, size, size) to (n, patches down, patches across, descriptor), normalised by L2-Hys."""
+    """uint8 (n, size, size) to (n, rows of patches, columns, descriptor), normed by L2-Hys."""
     across = (images.shape[1] - shape.patch) // shape.stride + 1
     blocks = shape.patch // shape.cell - shape.block + 1
     length = (blocks * shape.block) ** 2 * shape.orientations

@@ -15,6 +15,7 @@ from pixgrove.features.networks.params import AugmentParams, OptimizerParams
 from pixgrove.progress import progress
 
 WARM_UP = 0.05
+MIN_STEPS = 16  # an epoch, or a small collection would hardly move the weights and batch norms
 
 
 def one_cycle(done: float) -> float:
@@ -65,7 +66,8 @@ class Trainer:
     ) -> tuple[float, float]:
         """Step through images[order]; `rate_share` takes the part of it done. Loss and accuracy."""
         self.network.train()
-        batches = np.array_split(order, max(1, len(order) // self.params.batch_size))
+        batch_size = int(np.clip(len(order) // MIN_STEPS, 4, self.params.batch_size))
+        batches = np.array_split(order, max(1, len(order) // batch_size))
         totals = torch.zeros(2, device=self.device.kind)
         for step, batch in enumerate(progress(title, batches)):
             pixels = augment(self.device.pixels(images[batch]), self.augmentation, size)

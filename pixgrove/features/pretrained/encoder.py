@@ -1,5 +1,6 @@
 """Any timm model without its classifier, in the fastest precision that keeps its embeddings."""
 
+import logging
 import pickle
 import re
 from pathlib import Path
@@ -47,7 +48,7 @@ def backbone(params: PretrainedParams, weights: Path, side: int, device: Device)
         model.blocks[-1] = ClassTokenBlock(model.blocks[-1])  # type: ignore[index,operator,arg-type]
     model.to(device.kind, device.dtype)
     precision = str(device)
-    if device.kind == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX2":
+    if device == Device("cpu", torch.float32) and torch.backends.cpu.get_cpu_capability() == "AVX2":
         from pixgrove.features.pretrained.int16 import use_int16  # loads Numba
 
         use_int16(model)
@@ -71,6 +72,10 @@ def _create(params: PretrainedParams, weights: Path, side: int) -> tuple[nn.Modu
         size = -(-size // int(patch[1])) * int(patch[1])
     else:
         size = config.input_size[-1] if config else 224
+    logger = logging.getLogger("timm.models._builder")
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addFilter(_refuse_missing_weights)
     try:
         model = timm.create_model(
             params.model,
@@ -82,4 +87,15 @@ def _create(params: PretrainedParams, weights: Path, side: int) -> tuple[nn.Modu
     except (RuntimeError, KeyError, EOFError, SafetensorError, pickle.UnpicklingError) as error:
         detail = " ".join(str(error).split())[:200]
         raise UserError(f"{weights} does not hold weights of {params.model}: {detail}") from None
+    finally:
+        logger.removeFilter(_refuse_missing_weights)
+        logger.setLevel(level)
     return model.eval(), size
+
+
+def _refuse_missing_weights(record: logging.LogRecord) -> bool:
+    """Without a classifier timm loads loosely: layers that the file lacks stay random, and only
+    its log says so."""
+    if record.getMessage().startswith("Missing keys"):
+        raise KeyError(record.getMessage())
+    return False
