@@ -131,7 +131,7 @@ def _best_cut(
             if purity > best:
                 best, best_at = purity, (last + at - 1) // 2  # midway across empty bins
         for slot in range(done, ends[at]):
-            label, more = labels[1, slot], np.int64(weights[1, slot])
+            label, more = labels[1, slot], int(weights[1, slot])
             left_squares += more * (2 * on_left[label] + more)
             cross += more * totals[label]
             on_left[label] += more

@@ -1,16 +1,17 @@
 """Images with more than 8 bits a sample, brought to 8 as a scientific viewer shows them."""
 
+import logging
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFile
 
 SENSOR_BITS = (8, 10, 12, 14, 16)
 TIFF_BITS = 258
 TIFF_MAGIC = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 
 
-def deep_samples(image: Image.Image, file: Path) -> np.ndarray | None:
+def deep_samples(image: ImageFile.ImageFile, file: Path) -> np.ndarray | None:
     """All the bits of a deep image, or None for an ordinary one.
 
     Pillow keeps only the top 8 bits of a colour image, where 12 bits of signal are nearly black.
@@ -18,6 +19,7 @@ def deep_samples(image: Image.Image, file: Path) -> np.ndarray | None:
     if image.format == "PNG" and ";16" in str(image.tile[0].args):
         import imagecodecs
 
+        logging.getLogger("imagecodecs").setLevel(logging.ERROR)  # it remarks on interlacing
         return imagecodecs.png_decode(file.read_bytes())
     if image.mode.startswith(("I", "F")):
         return np.asarray(image)
@@ -57,7 +59,7 @@ def to_8_bits(samples: np.ndarray) -> Image.Image:
     shown = np.empty(samples.shape, np.uint8)
     shown[..., :colours] = _scaled(samples[..., :colours], *_range(samples[..., :colours]))
     shown[..., colours:] = _scaled(samples[..., colours:], 0, opaque)
-    return Image.fromarray(shown[..., 0] if shown.shape[2] == 1 else shown)
+    return Image.fromarray(shown[..., 0] if shown.shape[-1] == 1 else shown)
 
 
 def _range(samples: np.ndarray) -> tuple[float, float]:

@@ -5,9 +5,16 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+Places = dict[str, list[int]]
+
+
+def plain(text: str) -> str:
+    """One spelling for text that looks the same: composed accents, and ordinary spaces."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u202f", " ")
+
 
 def _tidy(name: str) -> str:
-    return posixpath.normpath(unicodedata.normalize("NFC", name).replace("\\", "/"))
+    return posixpath.normpath(plain(name).replace("\\", "/"))
 
 
 def _endings(path: str) -> Iterator[str]:
@@ -21,12 +28,13 @@ class FileNames:
     """Takes a name with or without its folders and extension, and exact case before any case."""
 
     def __init__(self, paths: list[str]) -> None:
-        self._lookups = [(fold, *self._index(paths, fold)) for fold in (str, str.casefold)]
+        folds: list[Callable[[str], str]] = [str, str.casefold]
+        self._lookups = [(fold, *self._index(paths, fold)) for fold in folds]
 
     @staticmethod
-    def _index(paths: list[str], fold: Callable[[str], str]) -> tuple[dict[str, list[int]], ...]:
-        whole: dict[str, list[int]] = defaultdict(list)
-        partial: dict[str, list[int]] = defaultdict(list)
+    def _index(paths: list[str], fold: Callable[[str], str]) -> tuple[Places, Places]:
+        whole: Places = defaultdict(list)
+        partial: Places = defaultdict(list)
         for place, path in enumerate(paths):
             tidy = fold(_tidy(path))
             for form in {tidy, posixpath.splitext(tidy)[0]}:

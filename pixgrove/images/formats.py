@@ -3,7 +3,7 @@
 import warnings
 from pathlib import Path
 
-from PIL import Image, UnidentifiedImageError
+from PIL import Image, ImageFile, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 # Pillow's other plugins run outside programs (EPS) or claim files that are not pictures (HDF5).
@@ -13,7 +13,7 @@ FORMATS_BY_NAME = {".psd": ("PSD",), ".tga": ("TGA",)}
 register_heif_opener()
 
 
-def open_lazily(file: Path) -> Image.Image:
+def open_lazily(file: Path) -> ImageFile.ImageFile:
     """Read the header alone. The caller applies its own pixel limit."""
     Image.MAX_IMAGE_PIXELS = None
     warnings.filterwarnings("ignore", module=r"PIL\.")  # remarks on odd metadata

@@ -19,7 +19,8 @@ MAX_BYTES = 4 * 10**9
 def read_idx_folder(root: Path, paths: Iterable[str]) -> tuple[pd.DataFrame, np.ndarray]:
     """A table of `path`, `label` and `split`, and the (n, height, width) pixels."""
     files = {(m[1], m[2]): root / path for path in paths if (m := IDX_NAME.search(path))}
-    tables, arrays = [], []
+    tables = []
+    arrays: list[np.ndarray] = []
     for part in sorted({part for part, kind in files if kind == "images"}, reverse=True):
         file = files[part, "images"]
         pixels = read_idx(file, dimensions=3)

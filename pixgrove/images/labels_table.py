@@ -131,7 +131,7 @@ def _titled(header: list[str], patterns: list[str]) -> list[int]:
 
 def _header(grid: Grid, names: FileNames) -> tuple[int, list[str]]:
     """Where the rows of data start, and the header above them, blank if there is none."""
-    above = []
+    above: list[tuple[bool, int, int]] = []  # has a known title, filled cells, row
     for number, row in enumerate(grid):
         if sum(map(bool, row)) < 2 and not above:
             continue

@@ -37,7 +37,7 @@ def read_layout(paths: list[str], from_archive: bool = False) -> Layout:
     parents = [path.rpartition("/")[0] for path in paths]
     folders = {parent: tuple(filter(None, parent.split("/"))) for parent in parents}
 
-    wrappers = []
+    wrappers: list[str] = []
     while wrapper := _wrapper(set(folders.values()), from_archive and not wrappers):
         wrappers.append(wrapper)
         folders = {parent: parts[1:] for parent, parts in folders.items()}

@@ -2,16 +2,15 @@
 
 import csv
 import io
-import unicodedata
 import zipfile
 from collections.abc import Iterable
 from itertools import zip_longest
 from pathlib import Path
 
 from pixgrove.errors import UserError
+from pixgrove.images.file_names import plain
 
 MAX_BYTES = 10**9
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251", "cp932", "gb18030"]
 
 Grid = list[list[str]]
 
@@ -35,10 +34,7 @@ def possible_grids(file: Path) -> dict[str, Grid]:
 
 def _grid(rows: Iterable[Iterable[object]]) -> Grid:
     """Rows of equal length, trimmed; empty ones stay, so that row numbers hold."""
-    cells = [
-        ["" if c is None or c != c else unicodedata.normalize("NFC", str(c)).strip() for c in row]
-        for row in rows
-    ]
+    cells = [["" if c is None or c != c else plain(str(c)).strip() for c in row] for row in rows]
     width = max(map(len, cells), default=0)
     return [row + [""] * (width - len(row)) for row in cells]
 
@@ -62,14 +58,12 @@ def _sheets(content: bytes) -> dict[str, Grid]:
 
 
 def _separated(content: bytes) -> dict[str, Grid]:
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    text = from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
-    if text is None:
-        raise ValueError("it is not text")
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     grids, errors = {}, []
     for name, mark in {"commas": ",", "semicolons": ";", "tabs": "\t"}.items():
-        rows = csv.reader(io.StringIO(str(text), None), delimiter=mark, skipinitialspace=True)
+        rows = csv.reader(io.StringIO(text, None), delimiter=mark, skipinitialspace=True)
         try:
             grids[name] = _grid(rows)
         except csv.Error as error:  # under the wrong separator a quote may swallow the file

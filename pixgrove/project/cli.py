@@ -109,6 +109,7 @@ def export(folder: Path, by: str, k: int | None, copy: bool) -> None:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     with plain_errors():
         command = sys.argv[1:2]
         if command in (["run"], ["predict"], ["similar"], ["export"]) and not {

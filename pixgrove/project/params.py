@@ -48,7 +48,7 @@ def load_params(key: str, kind: type[Value], root: Path = Path()) -> Value:
 
 
 def load_seed() -> int:
-    return load_params("seed", Whole)  # type: ignore[arg-type]
+    return load_params("seed", Whole)
 
 
 def checked(value: Any, kind: type[Value], place: tuple[str, ...] = ()) -> Value:

@@ -26,7 +26,7 @@ def heatmap(axes: Axes, table: pd.DataFrame, top: float, cells: str | None = Non
         else {"rotation": 90}
     )
     axes.set_yticks(range(len(rows)), rows, fontsize=size)
-    axes.set_xticks(range(len(columns)), columns, fontsize=size, **slant)  # type: ignore[arg-type]
+    axes.set_xticks(range(len(columns)), columns, fontsize=size, **slant)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     if cells and max(values.shape) <= MOST_WRITTEN:

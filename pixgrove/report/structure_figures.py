@@ -27,19 +27,20 @@ def explained_variance(curve: pd.DataFrame, name: str) -> Figure:
 def pca_plane(scores: np.ndarray, labels: Labels, name: str) -> Figure:
     """The first two components, with the largest classes in colour."""
     rows = capped(np.arange(len(scores)), MOST_POINTS, 0, labels.codes)
-    points, codes = np.pad(scores[rows, :2], ((0, 0), (0, 1))), labels.codes[rows]
+    x, y = np.pad(scores[rows, :2], ((0, 0), (0, 1))).T[:2]
+    codes = labels.codes[rows]
     sizes = np.bincount(labels.codes[labels.codes >= 0])
     largest = np.sort(np.argsort(-sizes, kind="stable")[: len(COLOURS)])
     groups = [(codes == code, labels.classes[code]) for code in largest]
     figure, (axes,) = canvas(f"Principal components: {name}", 8, 5.6)
     area = float(np.clip(20_000 / len(rows), 7, 40))
     marks = [
-        axes.scatter(*points[members, :2].T, area, marker="os^"[place % 3], linewidths=0, zorder=2)
+        axes.scatter(x[members], y[members], area, marker="os^"[place % 3], linewidths=0, zorder=2)
         for place, (members, _) in enumerate(groups)
     ]
     names = [label for _, label in groups]
     if (rest := ~np.isin(codes, largest)).any():
-        marks.append(axes.scatter(*points[rest, :2].T, area, "#c4c4c4", linewidths=0))
+        marks.append(axes.scatter(x[rest], y[rest], area, color="#c4c4c4", linewidths=0))
         names.append("others")
     if groups:
         figure.legend(marks, shown(names), loc="outside right center", markerscale=1.8)

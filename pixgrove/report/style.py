@@ -9,6 +9,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
+from matplotlib.rcsetup import cycler
 
 # Paul Tol's muted scheme and one blue, which colour-blind readers can tell apart.
 COLOURS = [
@@ -21,7 +22,7 @@ STYLE = {
     "text.parse_math": False,
     "font.family": ["DejaVu Sans"],
     "font.size": 9,
-    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 10,

@@ -25,7 +25,8 @@ def scale_for(side: int, params: HogBowParams) -> int:
 def train_hog_bow(images: np.ndarray, params: HogBowParams, seed: int) -> Model:
     """`images` is grey uint8 (n, size, size)."""
     scale = images.shape[1] // params.size
-    arrays, dictionaries = {}, []
+    arrays: dict[str, np.ndarray] = {}
+    dictionaries = []
     for number, shape in enumerate(progress("Dictionaries", params.configurations)):
         dictionary, pictures = _learn_words(images, enlarged(shape, scale), params, seed)
         arrays |= {f"words{number}": dictionary.words, f"pictures{number}": pictures}

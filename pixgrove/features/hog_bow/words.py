@@ -26,8 +26,8 @@ class Dictionary:
         region = (band[:, None] * regions + band).ravel()
         flat = descriptors.reshape(-1, descriptors.shape[3])
         out = np.zeros((count, regions**2, len(self.words)), np.float32)
-        squares = (np.einsum("ij,ij->i", rows, rows) for rows in (flat, self.words))
-        _share(flat @ self.words.T, *squares, region, out)
+        squares = [np.einsum("ij,ij->i", rows, rows) for rows in (flat, self.words)]
+        _share(flat @ self.words.T, squares[0], squares[1], region, out)
         return out
 
 

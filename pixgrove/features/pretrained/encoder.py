@@ -45,7 +45,7 @@ def backbone(params: PretrainedParams, weights: Path, side: int, device: Device)
     config = timm.data.resolve_model_data_config(model)
     plain_vit = isinstance(model, VisionTransformer) and type(model.blocks[-1]) is Block
     if plain_vit and model.global_pool == "token":
-        model.blocks[-1] = ClassTokenBlock(model.blocks[-1])  # type: ignore[index,operator,arg-type]
+        model.blocks[-1] = ClassTokenBlock(model.blocks[-1])  # type: ignore[index,operator,arg-type,assignment]
     model.to(device.kind, device.dtype)
     precision = str(device)
     if device == Device("cpu", torch.float32) and torch.backends.cpu.get_cpu_capability() == "AVX2":
