@@ -14,8 +14,8 @@ pretrained:
   size: auto  # input side in px. auto: the model's own; for a ViT 112, 168 or 224, to fit the images
 
 cnn:
-  size: 64  # input side in px; smaller images keep their own
-  start_scale: 0.5  # early epochs train at this share of the size (with global_pool only)
+  size: 80  # input side in px; smaller images keep their own
+  start_scale: 0.4  # early epochs train at this share of the size (with global_pool only)
   epochs: 20
   schedule: one_cycle  # or plateau, which multiplies the rate by `factor` after `patience` epochs
   plateau: {factor: 0.5, patience: 3}
@@ -23,11 +23,11 @@ cnn:
   label_smoothing: 0.1
   optimizer:
     name: muon  # or adam, for which weight_decay is an L2 penalty
-    rate: 0.01
-    weight_decay: 0.1
+    rate: 0.02
+    weight_decay: 0.05
     batch_size: 64
   network:
-    channels: [16, 64, 128]  # one block each, which halves the side
+    channels: [16, 48, 96]  # one block each, which halves the side
     convolutions: 2  # per block
     downsample: stride  # or early_pool or late_pool: after a block's first or last convolution
     batch_norm: true
@@ -38,7 +38,7 @@ cnn:
   augment:  # each is the largest change either way
     flip: true  # turn off for digits and text
     rotation: 0.0  # radians
-    zoom: 0.1
+    zoom: 0.2
     shift: 0.08
     contrast: 0.1
     brightness: 0.05

@@ -33,13 +33,15 @@ def main(folder: Path) -> None:
     config = timm.data.resolve_model_data_config(model)
     scaled = (images / 255 - config["mean"]) / config["std"]
     pixels = torch.from_numpy(scaled).float().permute(0, 3, 1, 2).contiguous()
+    plain = 0.0
     for batch in PLAIN_BATCHES:
         with torch.inference_mode():
             model(pixels[:batch])
             start = time.perf_counter()
             expected = torch.cat([model(part) for part in pixels.split(batch)]).numpy()
-        plain = len(images) / (time.perf_counter() - start)
-        print(f"timm, float32, batches of {batch}: {plain:.1f} images/s")
+        rate = len(images) / (time.perf_counter() - start)
+        plain = max(plain, rate)
+        print(f"timm, float32, batches of {batch}: {rate:.1f} images/s")
 
     encoder = backbone(params, weights_file(params, Path()), 224, best_device())
     encoder.encode(images[: encoder.batch])
@@ -47,7 +49,7 @@ def main(folder: Path) -> None:
     found, _ = embed(encoder, lambda rows, *_: images[rows], list(map(str, files)))
     ours = len(images) / (time.perf_counter() - start)
     cosines = (unit(found) * unit(expected)).sum(axis=1)
-    print(f"pixgrove, {encoder.cached_as}: {ours:.1f} images/s, {ours / plain:.2f} times the last")
+    print(f"pixgrove, {encoder.cached_as}: {ours:.1f} images/s, {ours / plain:.2f} times the best")
     print(f"cosine to timm: mean {cosines.mean():.6f}, least {cosines.min():.6f}")
 
 

@@ -38,7 +38,7 @@ def load(tmp_path, old, new, encoding="utf-8"):
         ("100, classes]", "100, clases]", r"kmeans_grid\.k\.4 is 'clases'.*Did you mean classes"),
         ("  components: 50", "  components: 0", r"pca\.components is '0': .* 1"),
         ("  components: 50", "  components: true", "valid integer"),
-        ("rate: 0.01", "rate: 0,01", r"cnn\.optimizer\.rate is '0,01'"),
+        ("rate: 0.02", "rate: 0,02", r"cnn\.optimizer\.rate is '0,02'"),
         ("dense_dropout: []", "dense_dropout: [0.1, 0.2]", "one rate for each entry of dense"),
         ("seed: 0", "", "seed is missing"),
         ("  source:", "\tsource:", "not valid YAML.*line 5"),
@@ -56,7 +56,7 @@ def test_a_source_stays_text(tmp_path, source):
 
 def test_windows_files_and_exponents_are_read(tmp_path, defaults):
     assert load(tmp_path, "\n", "\r\n", "utf-8-sig") == defaults
-    assert load(tmp_path, "rate: 0.01", "rate: 1e-2") == defaults
+    assert load(tmp_path, "rate: 0.02", "rate: 2e-2") == defaults
 
 
 def test_a_setting_changes_its_value_and_keeps_the_comments(tmp_path):

@@ -59,7 +59,7 @@ def to_8_bits(samples: np.ndarray) -> Image.Image:
     shown = np.empty(samples.shape, np.uint8)
     shown[..., :colours] = _scaled(samples[..., :colours], *_range(samples[..., :colours]))
     shown[..., colours:] = _scaled(samples[..., colours:], 0, opaque)
-    return Image.fromarray(shown[..., 0] if shown.shape[-1] == 1 else shown)
+    return Image.fromarray(shown[..., 0] if samples.shape[2] == 1 else shown)
 
 
 def _range(samples: np.ndarray) -> tuple[float, float]:
