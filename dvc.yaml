@@ -9,6 +9,7 @@ stages:
     params:
       - data
       - features
+      - studies
       - pretrained
     outs:
       - data/inventory.json:
@@ -16,6 +17,7 @@ stages:
       - data/switches
       - data/models/pretrained
       - data/models/pixels
+      - data/models/handcrafted
 
   ingest:
     cmd: python -m stages.ingest
@@ -174,6 +176,7 @@ stages:
       - pixgrove/errors.py
       - pixgrove/features/deepcluster/clustering.py
       - pixgrove/features/deepcluster/evaluation.py
+      - pixgrove/features/deepcluster/loops.py
       - pixgrove/features/deepcluster/params.py
       - pixgrove/features/deepcluster/train.py
       - pixgrove/features/device.py
@@ -236,6 +239,7 @@ stages:
         - pixgrove/progress.py
         - pixgrove/project/code.py
         - pixgrove/project/collection.py
+        - pixgrove/project/embedding.py
         - pixgrove/project/model_files.py
         - pixgrove/project/params.py
         - pixgrove/project/parquet.py
@@ -285,6 +289,7 @@ stages:
       cmd: python -m stages.dendrogram ${item}
       deps:
         - data/embeddings/${item}.parquet
+        - data/manifest.parquet
         - stages/dendrogram.py
         - pixgrove/errors.py
         - pixgrove/labels.py
@@ -295,6 +300,7 @@ stages:
         - pixgrove/project/spreadsheets.py
         - pixgrove/project/stage.py
         - pixgrove/schema.py
+        - pixgrove/structure/meanings.py
         - pixgrove/structure/scaling.py
         - pixgrove/structure/ward.py
         - pixgrove/structure/ward_params.py
@@ -449,5 +455,42 @@ stages:
         - pixgrove/report/structure_figures.py
         - pixgrove/report/style.py
         - pixgrove/report/tree_figures.py
+      plots:
+        - plots/${item}/figures: {cache: false}
+
+  study:
+    foreach: ${studies}
+    do:
+      cmd: python -m stages.${item}
+      deps:
+        # Holds a hash of the study's code, and the other blocks of params that it reads.
+        - data/switches/${item}
+        - data/manifest.parquet
+      params:
+        - seed
+        - ${item}
+      outs:
+        - plots/${item}/tables
+      metrics:
+        - metrics/${item}.json: {cache: false}
+
+  study_figures:
+    foreach: ${studies}
+    do:
+      cmd: python -m stages.study_figures ${item}
+      deps:
+        - plots/${item}/tables
+        - stages/study_figures.py
+        - pixgrove/errors.py
+        - pixgrove/labels.py
+        - pixgrove/project/parquet.py
+        - pixgrove/project/paths.py
+        - pixgrove/project/records.py
+        - pixgrove/project/spreadsheets.py
+        - pixgrove/project/stage.py
+        - pixgrove/report/classifier_figures.py
+        - pixgrove/report/heatmap.py
+        - pixgrove/report/study_figures.py
+        - pixgrove/report/style.py
       plots:
         - plots/${item}/figures: {cache: false}

@@ -5,8 +5,11 @@ data:
   source: data/sample
   labels: null  # a table of file names and labels, in place of the folders' names
 
-# The representations to build and compare: pretrained, cnn, hog_bow, deepcluster, pixels.
+# The representations to build and compare: pretrained, cnn, hog_bow, deepcluster, pixels,
+# handcrafted.
 features: [pretrained, cnn, hog_bow, deepcluster]
+
+studies: []  # further experiments: mlp_grid, robustness, tune_cnn
 
 pretrained:
   model: vit_small_patch14_dinov2.lvd142m  # any timm model, such as resnet50.a1_in1k or vgg19
@@ -15,7 +18,7 @@ pretrained:
 
 cnn:
   size: 80  # input side in px; smaller images keep their own
-  start_scale: 0.4  # early epochs train at this share of the size (with global_pool only)
+  start_scale: 0.4  # early epochs train at this share of the size (with pool_to only)
   epochs: 20
   schedule: one_cycle  # or plateau, which multiplies the rate by `factor` after `patience` epochs
   plateau: {factor: 0.5, patience: 3}
@@ -27,11 +30,12 @@ cnn:
     weight_decay: 0.05
     batch_size: 64
   network:
+    standardise: false  # give each image zero mean and unit variance first
     channels: [16, 48, 96]  # one block each, which halves the side
     convolutions: 2  # per block
     downsample: stride  # or early_pool or late_pool: after a block's first or last convolution
     batch_norm: true
-    global_pool: true
+    pool_to: 1  # average the last block down to this side: 1 is global pooling, null none
     dense: [256]  # the last width is the embedding's
     block_dropout: []  # a rate per block, or none
     dense_dropout: []  # a rate per dense layer, or none
@@ -59,6 +63,7 @@ hog_bow:
 
 deepcluster:
   size: 32  # input side in px; smaller images keep their own
+  loop: full  # or plain: no whitening or balancing, one learnt head, a constant rate and k
   epochs: 20  # each clusters anew
   epoch_max_images: 12000  # a larger collection gives each epoch another sample
   clusters: 100  # in the first epoch
@@ -68,11 +73,12 @@ deepcluster:
   probe_max_images: 20000
   optimizer: {name: muon, rate: 0.003, weight_decay: 0.01, batch_size: 128}
   network:  # as in cnn
+    standardise: false
     channels: [16, 32, 64]
     convolutions: 1
     downsample: stride
     batch_norm: true
-    global_pool: false
+    pool_to: null
     dense: [128]
     block_dropout: []
     dense_dropout: []
@@ -82,12 +88,20 @@ pixels:
   size: 30  # side in px; smaller images keep their own
   colour: false
 
+handcrafted:  # pixels, HOG and local binary patterns
+  size: 28
+  cells: 4  # per side, for both kinds of histogram
+  orientations: 9
+
 pca:
   components: 50  # kept for K-Means
+  standardise: true
 
 dendrogram:
   counts: [5, 10, 15, 20, 30]  # cut the tree into this many macro-categories
   heights: [0.5, 0.3]  # and at these shares of its height
+  text_weight: 0.0  # 0 to 1: the share of the classes' names or captions in their distances
+  text_model: sentence-transformers/all-MiniLM-L6-v2
 
 kmeans_grid:
   k: [10, 20, 50, 100, classes]
@@ -111,3 +125,26 @@ compare_classifiers:
   resample_max_images: 4000  # the one subsample that folds and repeats share
   train_score_max_images: 3000  # training accuracy is measured on this many
   confusion_classes: 30  # the largest ones
+
+mlp_grid:
+  epochs: {pixels: 50, pretrained: 10}  # the feature sets to search on, each with its epochs
+  hidden_layers: [0, 1, 2]
+  widths: [10, 50, 100, 200, 500]
+  batch_sizes: [16, 32, 64, 128]
+  rates: [0.005, 0.01, 0.05, 0.1]
+  activations: [relu, sigmoid, tanh]  # the sizes are searched with the first of these two lists,
+  losses: [cross_entropy, sse, mse]  # and then every pair is tried at the best size
+
+robustness:  # trains the `cnn` block's network, and a linear model on `handcrafted` features
+  variants: [normal, scaled, jittered]
+  few_images: 1000  # everything is trained a second time on this many
+  few_epochs: 30  # of the CNN, that second time
+  c: 0.1  # of the logistic regression
+
+tune_cnn:  # each range is [lowest, highest]
+  trials: 20
+  variants: [normal]
+  max_images: 3000  # of train, and of validation
+  batch_size: [32, 128]
+  rate: [0.001, 0.05]
+  epochs: [4, 20]

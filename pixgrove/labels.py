@@ -1,6 +1,6 @@
 """Classes and splits as arrays: what every supervised score starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -32,6 +32,19 @@ class Labels:
         if len(rows) < 2:
             raise NotApplicable("it needs at least two images outside the test split")
         return rows
+
+    def largest(self, count: int) -> np.ndarray:
+        """The codes of the `count` largest classes, in the classes' order."""
+        sizes = np.bincount(self.codes[self.codes >= 0])
+        return np.sort(np.argsort(-sizes, kind="stable")[:count])
+
+    def thinned(self, cap: int, seed: int) -> Self:
+        """With at most `cap` labels left in train, and as many in validation."""
+        codes = np.where(self.splits == "test", self.codes, -1)
+        for split in "train", "val":
+            kept = capped(self.rows(split), cap, seed, self.codes)
+            codes[kept] = self.codes[kept]
+        return replace(self, codes=codes)
 
     def why_not_scorable(self) -> str | None:
         if not self.classes:

@@ -24,7 +24,7 @@ def main() -> None:
         collection = open_collection()
         store, labels = collection.store, collection.labels
         images = store.read_all(min(params.size, store.side), store.channels)
-        cache = collection.checkpoints("deepcluster", params, seed)
+        cache = collection.checkpoints("deepcluster", params.model_dump(), seed)
         encoder, history = train_deepcluster(images[labels.fitting_rows()], params, seed, cache)
 
         write_model(model, as_model(encoder, supervised=False), code=encoder_digest("deepcluster"))

@@ -2,10 +2,11 @@
 
 from pixgrove.project import paths
 from pixgrove.project.params import load_params
-from pixgrove.project.parquet import read_embeddings, write_table
+from pixgrove.project.parquet import read_embeddings, read_table, write_table
 from pixgrove.project.records import write_metrics
 from pixgrove.project.spreadsheets import write_csvs
 from pixgrove.project.stage import run, skippable
+from pixgrove.structure.meanings import class_meanings
 from pixgrove.structure.ward import cut_tree, grow_tree, members, tree_tables
 from pixgrove.structure.ward_params import DendrogramParams
 
@@ -16,7 +17,11 @@ def main(features: str) -> None:
     tables = paths.tables(features, "dendrogram")
     with skippable(metrics, table, tables):
         embeddings = read_embeddings(paths.embeddings(features))
-        tree = grow_tree(embeddings.vectors, embeddings.labels)
+        labels, meanings = embeddings.labels, None
+        if params.text_weight and labels.classes:
+            captions = read_table(paths.MANIFEST)["caption"]
+            meanings = class_meanings(labels, captions, params.text_model)
+        tree = grow_tree(embeddings.vectors, labels, meanings, params.text_weight)
         levels = cut_tree(tree, params)
 
         write_table(table, levels)

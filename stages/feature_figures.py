@@ -1,7 +1,7 @@
 """Draw one feature set's PCA, tree, K-Means grid and classifiers."""
 
 from pixgrove.project import paths
-from pixgrove.project.parquet import read_embeddings
+from pixgrove.project.parquet import read_embeddings, skip_reason
 from pixgrove.project.spreadsheets import read_csv
 from pixgrove.project.stage import clear, run
 from pixgrove.report import classifier_figures, structure_figures, tree_figures
@@ -11,7 +11,7 @@ from pixgrove.report.style import save, use_style
 def main(features: str) -> None:
     folder = paths.figures(features)
     clear(folder)
-    if paths.projection(features).stat().st_size == 0:
+    if skip_reason(paths.projection(features)):
         return
     projected = read_embeddings(paths.projection(features))
     labels = projected.labels

@@ -4,7 +4,7 @@ import pandas as pd
 
 from pixgrove.project import paths
 from pixgrove.project.params import load_params, load_seed
-from pixgrove.project.parquet import read_embeddings, read_table, write_table
+from pixgrove.project.parquet import read_embeddings, read_table, skip_reason, write_table
 from pixgrove.project.records import write_metrics
 from pixgrove.project.spreadsheets import write_csv, write_csvs
 from pixgrove.project.stage import run, skip_scores, skippable
@@ -25,8 +25,8 @@ def main(features: str) -> None:
         write_table(table, pd.DataFrame({"path": projected.images["path"], **clusters}))
         write_csv(curve, variance_curve(projected.vectors, params, seed))
 
-        if paths.levels(features).stat().st_size == 0:
-            skip_scores(metrics, "there is no tree of two or more classes")
+        if reason := skip_reason(paths.levels(features)):
+            skip_scores(metrics, reason)
             return
         targets = macro_codes(read_table(paths.levels(features)), labels)
         scores = score_grid(grid, targets | {"classes": labels.codes}, seed)

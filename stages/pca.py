@@ -22,7 +22,7 @@ def main(features: str) -> None:
     curve = paths.series(features, "explained_variance")
     with skippable(metrics, table, curve):
         embeddings = read_embeddings(paths.embeddings(features))
-        vectors = standardised(embeddings.vectors)
+        vectors = standardised(embeddings.vectors) if params.standardise else embeddings.vectors
         principal = fit_pca(vectors, max(params.components, *REPORTED))
         scores, explained = (
             principal.project(vectors)[:, : params.components],

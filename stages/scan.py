@@ -5,7 +5,7 @@ from typing import get_args
 from pixgrove.cache import Cache
 from pixgrove.project import paths
 from pixgrove.project.all_params import TRAINED, FeatureSet, load_all_params
-from pixgrove.project.code import encoder_digest
+from pixgrove.project.code import code_digest, encoder_digest
 from pixgrove.project.records import write_record, write_whole
 from pixgrove.project.scanning import record_inventory, weights_hash
 from pixgrove.project.stage import run
@@ -16,15 +16,26 @@ def main() -> None:
     cache = Cache(paths.side_cache(), "scan")
 
     record_inventory(params.data, cache)
+    used = {
+        *params.features,
+        *(name for study in params.studies for name in params.borrowed(study)),
+    }
+    models = {}
     for features in get_args(FeatureSet):
-        wanted = features in params.features
         if features in TRAINED:
-            write_whole(paths.SWITCHES / features, b"on\n" if wanted else b"off\n")
+            switch = b"on\n" if features in params.features else b"off\n"
+            write_whole(paths.SWITCHES / features, switch)
             continue
-        facts = {"code": encoder_digest(features)}
-        if features == "pretrained" and wanted:
+        facts = models[features] = {"code": encoder_digest(features)}
+        if features == "pretrained" and features in used:
             facts["weights"] = weights_hash(params.pretrained, cache)
         write_record(paths.model(features) / "model.json", facts)
+    for study in params.studies:
+        borrowed = {
+            name: [getattr(params, name).model_dump(), models.get(name)]
+            for name in params.borrowed(study)
+        }
+        write_record(paths.SWITCHES / study, {"code": code_digest(f"stages.{study}"), **borrowed})
 
 
 if __name__ == "__main__":

@@ -22,15 +22,18 @@ def main() -> None:
         require_wanted("cnn")
         collection = open_collection()
         collection.labels.require_scorable()
-        from pixgrove.features.cnn.train import train_cnn  # only now, as torch takes seconds
+        from pixgrove.features.cnn.train import score_cnn, train_cnn  # torch takes seconds
 
-        store, cache = collection.store, collection.checkpoints("train_cnn", params, seed)
+        store, cache = (
+            collection.store,
+            collection.checkpoints("train_cnn", params.model_dump(), seed),
+        )
         images = store.read_all(min(params.size, store.side), store.channels)
         trained = train_cnn(images, collection.labels, params, seed, cache)
 
         write_model(model, trained.model, code=encoder_digest("cnn"))
         write_csv(curves, trained.history)
-        write_metrics(metrics, trained.scores)
+        write_metrics(metrics, score_cnn(trained, images, collection.labels))
 
 
 if __name__ == "__main__":

@@ -13,9 +13,21 @@ from pixgrove.project.code import imported_files
 from tests.projects import REPOSITORY
 
 PIPELINE = yaml.safe_load((REPOSITORY / "dvc.yaml").read_text())["stages"]
-STAGES = {name: stage.get("do", stage) for name, stage in PIPELINE.items() if name != "scan"}
+STAGES = {
+    name: stage.get("do", stage)
+    for name, stage in PIPELINE.items()
+    if name not in ("scan", "study")
+}
 SOURCES = sorted([*REPOSITORY.glob("pixgrove/**/*.py"), *REPOSITORY.glob("stages/*.py")])
-LAYERS = {"images": 1, "structure": 1, "classify": 2, "features": 3, "report": 4, "project": 5}
+LAYERS = {
+    "images": 1,
+    "structure": 1,
+    "classify": 2,
+    "features": 3,
+    "studies": 4,
+    "report": 5,
+    "project": 6,
+}
 
 
 def imports(file):
@@ -77,6 +89,6 @@ def test_imports_run_one_way():
 def test_the_requirements_are_exactly_what_the_code_uses():
     packages = packages_distributions()
     tops = {name.partition(".")[0] for file in SOURCES for name in imports(file)}
-    tops -= {*sys.stdlib_module_names, "pixgrove", "pydantic_core"}
-    used = {packages[top][0].lower().replace("_", "-") for top in tops} | {"dvc"}
+    tops -= {*sys.stdlib_module_names, "pixgrove", "pydantic_core", "sentence_transformers"}
+    used = {min(packages[top], key=len).lower().replace("_", "-") for top in tops} | {"dvc"}
     assert used == set(re.findall(r"^[\w.-]+", (REPOSITORY / "requirements.txt").read_text(), re.M))

@@ -7,7 +7,7 @@ from torch.nn import functional
 from pixgrove.cache import Cache
 from pixgrove.features.cnn.params import PlateauParams
 from pixgrove.features.cnn.schedule import plateau_share
-from pixgrove.features.cnn.train import train_cnn
+from pixgrove.features.cnn.train import score_cnn, train_cnn
 from pixgrove.features.deepcluster.clustering import balanced_order, pseudo_labels, whitened
 from pixgrove.features.deepcluster.evaluation import evaluate
 from pixgrove.features.deepcluster.train import train_deepcluster
@@ -36,7 +36,7 @@ def test_the_studies_networks_have_their_published_layers(defaults):
 
     first = [(32, 1), (32, 32), (64, 32), (64, 64)]
     assert weights(channels=[32, 64, 128]) == [*first, (128, 64), (128, 128), (256, 128)]
-    fourth = weights(channels=[32, 64], global_pool=False, dense=[512, 1024])
+    fourth = weights(channels=[32, 64], pool_to=None, dense=[512, 1024])
     assert fourth == [*first, (512, 64 * 7 * 7), (1024, 512)]
 
 
@@ -95,7 +95,7 @@ def test_the_rate_drops_on_a_plateau_as_torchs_does():
 def test_the_cnn_learns_without_seeing_the_test_split(images, defaults):
     labels, params = labels_for(CODES), changed(defaults.cnn, epochs=8)
     trained = train_cnn(images, labels, params, 0)
-    assert trained.scores["test_accuracy"] > 0.95
+    assert score_cnn(trained, images, labels)["test_accuracy"] > 0.95
     blanked = images * (labels.splits != "test")[:, None, None, None]
     np.testing.assert_equal(
         train_cnn(blanked, labels, params, 0).model.arrays, trained.model.arrays
@@ -108,8 +108,9 @@ def test_early_stopping_restores_the_best_weights(images, defaults):
         defaults.cnn, epochs=60, schedule="plateau", patience=3, optimizer={"name": "adam"}
     )
     stopped = train_cnn(images, labels, params, 0)
-    assert stopped.scores["epochs"] == stopped.scores["best_epoch"] + 3 < 60
-    to_best = train_cnn(images, labels, changed(params, epochs=stopped.scores["best_epoch"]), 0)
+    scores = score_cnn(stopped, images, labels)
+    assert scores["epochs"] == scores["best_epoch"] + 3 < 60
+    to_best = train_cnn(images, labels, changed(params, epochs=scores["best_epoch"]), 0)
     np.testing.assert_equal(stopped.model.arrays, to_best.model.arrays)
 
 

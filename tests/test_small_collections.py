@@ -9,6 +9,7 @@ from PIL import Image
 from pixgrove import open_project
 from pixgrove.errors import UserError
 from pixgrove.project.params_editing import apply_settings, checked_text, read_document
+from pixgrove.project.parquet import read_table, skip_reason
 from tests.pictures import stripes, write_classes
 from tests.projects import REPOSITORY, Study
 
@@ -36,7 +37,7 @@ def run(tmp_path, monkeypatch):
         for name, *arguments in [*steps, ("feature_figures", "cnn"), ("feature_figures", "pixels")]:
             importlib.import_module(f"stages.{name}").main(*arguments)
         for file in tmp_path.glob("data/embeddings/*"):
-            if file.stat().st_size:
+            if not skip_reason(file):
                 assert np.isfinite(open_project(tmp_path).embeddings(file.stem)).all()
         return Study(tmp_path)
 
@@ -50,7 +51,7 @@ def test_without_labels_the_label_free_stages_run_and_the_others_say_why(tmp_pat
     assert "no labels" in study.metrics("pixels/classifiers")["skip_reason"]
     for features in "hog_bow", "deepcluster", "pixels":
         assert study.metrics(f"{features}/pca")["variance_at_2"] > 0
-        assert (tmp_path / f"data/analysis/{features}/clusters.parquet").stat().st_size
+        assert len(read_table(tmp_path / f"data/analysis/{features}/clusters.parquet")) == 30
     with pytest.raises(UserError, match="no classifier"):
         open_project(tmp_path).predict(tmp_path / "photos")
 

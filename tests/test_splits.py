@@ -21,9 +21,10 @@ def random_labels(count, classes, seed):
 def test_each_class_is_cut_70_15_15_whatever_the_order(seed):
     images = collection(random_labels(2000, 7, seed) + [None] * 100)
     splits = assign_splits(images, seed)
-    for _, own in splits.groupby(images["label"], dropna=False):
+    for _, own in splits.groupby(images["label"]):
         assert abs((own == "test").sum() - 0.15 * len(own)) <= 0.5
         assert abs((own == "val").sum() - 0.15 * len(own)) <= 0.5
+    assert set(splits[2000:]) == {"train"}
     assert assign_splits(images[::-1], seed).sort_index().equals(splits)
     assert not assign_splits(images, seed + 1).equals(splits)
 

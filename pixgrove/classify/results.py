@@ -68,6 +68,5 @@ def result_tables(
 
 def top_confusion(comparison: Comparison, labels: Labels, count: int) -> pd.DataFrame:
     """The best classifier's test confusion among the largest classes."""
-    sizes = np.bincount(labels.codes[labels.codes >= 0])
-    shown = np.sort(np.argsort(-sizes, kind="stable")[:count])
+    shown = labels.largest(count)
     return confusion(labels.codes[labels.rows("test")], comparison.predicted, labels.classes, shown)

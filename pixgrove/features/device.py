@@ -17,8 +17,8 @@ class Device:
         return torch.autocast(self.kind if mixed else "cpu", torch.bfloat16, enabled=mixed)
 
     def pixels(self, images: np.ndarray) -> torch.Tensor:
-        """uint8 (n, height, width, channels) as (n, channels, height, width) in 0..1."""
-        return torch.from_numpy(images).to(self.kind).permute(0, 3, 1, 2).float().div_(255)
+        """(n, height, width, channels) in 0..255 as (n, channels, height, width) in 0..1."""
+        return torch.from_numpy(images).to(self.kind).permute(0, 3, 1, 2) / 255
 
     def __str__(self) -> str:
         return f"{self.kind}, {str(self.dtype).removeprefix('torch.')}"

@@ -1,6 +1,7 @@
 """The interface of every feature set, and the one loop that applies an encoder to images."""
 
 import importlib
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from pixgrove.models import Model
 from pixgrove.parallel import parallel_map, spans
 from pixgrove.progress import progress
 from pixgrove.schema import Params
+
+FORECAST_AFTER_SECONDS = 8
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,17 @@ def embed(
         vectors = encoder.encode(np.resize(images, (encoder.batch, *images.shape[1:])))
         return dict(zip(missing[span], vectors, strict=False))
 
+    forecast = 0
     with progress("Embedding", total=len(missing)) as bar:
         for batch in parallel_map(encode, spans(len(missing), encoder.batch)):
             if cache:
                 cache.put({name: vector.tobytes() for name, vector in batch.items()})
             found |= batch
             bar.update(len(batch))
+            elapsed = bar.format_dict["elapsed"]
+            if cache and not forecast and elapsed > FORECAST_AFTER_SECONDS:
+                forecast = math.ceil(elapsed * len(missing) / bar.n / 60)
+                bar.write(
+                    f"Expect about {forecast} min for {len(missing):,} images. A stopped run resumes."
+                )
     return np.stack([found[name] for name in names]), len(missing)

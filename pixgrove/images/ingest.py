@@ -19,7 +19,7 @@ from pixgrove.images.store import ARRAY_FILE, stored_file
 from pixgrove.parallel import parallel_map, spans
 from pixgrove.progress import progress
 
-COLUMNS = ["path", "label", "split", "hash", "width", "height", "channels", "stored"]
+COLUMNS = ["path", "label", "split", "hash", "width", "height", "channels", "stored", "caption"]
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,12 @@ def ingest(
         images, description = pd.DataFrame(columns, dtype="str"), layout.description
 
     unmatched = pd.DataFrame(columns=["path", "problem"])
+    images["caption"] = pd.Series(index=images.index, dtype="str")
     if labels:  # before decoding, so that a mistake in the table shows at once
         table = read_labels_table(labels, images["path"].tolist())
         images["label"] = pd.Series(table.labels, dtype="str")
         images["split"] = pd.Series(table.splits, dtype="str").fillna(images["split"])
+        images["caption"] = pd.Series(table.captions, dtype="str")
         unmatched = table.unmatched
         description += f", with labels from {labels.name}"
 

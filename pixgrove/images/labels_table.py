@@ -20,6 +20,7 @@ FILE_HEADERS = [
 ]
 LABEL_HEADERS = ["label", "(class|category|label)(name|label)?|labels|classes|target"]
 SPLIT_HEADERS = ["split", "(data)?set|subset|partition|usage|phase"]
+CAPTION_HEADERS = ["caption", "description"]
 PROBED_ROWS = 2000
 NO_ROW = "file has no row"
 
@@ -28,6 +29,7 @@ NO_ROW = "file has no row"
 class LabelsTable:
     labels: list[str | None]  # one for each file
     splits: list[str | None]
+    captions: list[str | None]
     unmatched: pd.DataFrame
 
 
@@ -48,7 +50,9 @@ def _read(grid: Grid, names: FileNames, paths: list[str]) -> LabelsTable:
     file_column, label_column, split_column = _columns(header, grid[start:], names)
     labels: dict[int, tuple[str, int]] = {}
     splits: dict[int, tuple[str, int]] = {}
-    listed, unmatched = set(), []
+    caption_columns = [c for c in _titled(header, CAPTION_HEADERS) if c != label_column]
+    captions: dict[int, str] = {}  # for every file that has a row
+    unmatched = []
     for number, row in enumerate(grid[start:], start + 1):
         name, label = row[file_column], row[label_column]
         if not any(row) or row == header:
@@ -74,17 +78,20 @@ def _read(grid: Grid, names: FileNames, paths: list[str]) -> LabelsTable:
             raise TableError(
                 f"{name!r} in row {number} could be {first} or {second}. Give the whole path."
             )
-        listed.add(place := places[0])
+        place = places[0]
+        texts = captions.get(place, ""), *(row[column] for column in caption_columns)
+        captions[place] = " ".join(texts).strip()
         for what, found, value in ("labels", labels, label), ("splits", splits, split):
             if value and (earlier := found.setdefault(place, (value, number)))[0] != value:
                 raise TableError(
                     f"{paths[place]} has two {what}: {earlier[0]!r} in row {earlier[1]} "
                     f"and {value!r} in row {number}. Keep one."
                 )
-    unmatched += [(path, NO_ROW) for p, path in enumerate(paths) if p not in listed]
+    unmatched += [(path, NO_ROW) for p, path in enumerate(paths) if p not in captions]
     return LabelsTable(
         [labels[p][0] if p in labels else None for p in range(len(paths))],
         [splits[p][0] if p in splits else None for p in range(len(paths))],
+        [captions.get(p) or None for p in range(len(paths))],
         pd.DataFrame(unmatched, columns=["path", "problem"]),
     )
 
@@ -181,4 +188,5 @@ def _columns(header: list[str], rows: Grid, names: FileNames) -> tuple[int, int,
     split = only(splits, "splits", "split") if splits else None
     # An unnamed first column beside named ones is the row index that pandas and R write.
     rest = [c for c in others if c != split and (header[c] or not any(header))]
+    rest = [c for c in rest if c not in _titled(header, CAPTION_HEADERS[:1])]
     return file, only(labelled or rest, "labels", "label"), split

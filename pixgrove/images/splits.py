@@ -16,16 +16,17 @@ def assign_splits(images: pd.DataFrame, seed: int) -> pd.Series:
     image moves at most one other across each cut. Given splits are kept, except that a missing
     validation or test split comes out of train.
     """
-    given = images["split"]
-    scorable = images["label"].notna() if images["label"].notna().any() else slice(None)
+    given, has_label = images["split"], images["label"].notna()
+    # Only these can be scored, so only these are worth holding out.
+    scorable = has_label if has_label.any() else ~has_label
     missing = {"val", "test"} - set(given[scorable].dropna())
-    twins = given.groupby(images["stored"]).transform("first")
-    splits = given.fillna(twins).astype(object)
+    splits = given.fillna(given.groupby(images["stored"]).transform("first")).astype(object)
 
-    free, from_train = splits.isna(), splits == "train"
+    movable = scorable.groupby(images["stored"]).transform("any")
+    free, from_train = movable & splits.isna(), movable & (splits == "train")
     splits[free] = _cut(images[free], {"val", "test"}, seed)
     splits[from_train] = _cut(images[from_train], missing, seed)
-    return splits.astype("str")
+    return splits.fillna("train").astype("str")
 
 
 def _cut(images: pd.DataFrame, wanted: set[str], seed: int) -> np.ndarray:

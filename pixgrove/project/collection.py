@@ -10,7 +10,6 @@ from pixgrove.labels import Labels
 from pixgrove.project import paths
 from pixgrove.project.code import code_digest
 from pixgrove.project.parquet import read_table
-from pixgrove.schema import Params
 
 
 @dataclass(frozen=True)
@@ -19,11 +18,11 @@ class Collection:
     labels: Labels
     store: ImageStore
 
-    def checkpoints(self, stage: str, params: Params, seed: int) -> Cache:
-        """A part of the side cache for one training run: these images, params and code."""
+    def checkpoints(self, stage: str, *recipe: object) -> Cache:
+        """A part of the side cache for one training run: these images, code and recipe."""
         content = digest(self.manifest[["stored", "label", "split"]].to_json().encode())
         code = code_digest(f"stages.{stage}")
-        return Cache(paths.side_cache(), content, code, params.model_dump(), seed)
+        return Cache(paths.side_cache(), content, code, recipe)
 
 
 def open_collection() -> Collection:

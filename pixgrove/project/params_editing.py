@@ -12,9 +12,10 @@ from pixgrove.errors import UserError
 from pixgrove.project.all_params import AllParams
 from pixgrove.project.params import checked, parse_params
 
+SAMPLE = "data/sample"
 PATH_KEYS = ("data.source", "data.labels", "pretrained.weights")
 # The keys of these blocks are the user's own, so defaults are not merged into them.
-OPEN_BLOCKS = ("classifiers",)
+OPEN_BLOCKS = ("classifiers", "epochs")
 
 
 def _yaml() -> YAML:
@@ -44,12 +45,16 @@ def checked_text(document: Any) -> str:
 
 
 def apply_preset(document: Any, presets: Path, name: str) -> None:
-    names = sorted(file.stem for file in presets.glob("*.yaml"))
-    if name not in names:
-        near = difflib.get_close_matches(name, names, n=1)
-        hint = f"Did you mean {near[0]}?" if near else f"The presets are {', '.join(names)}."
+    """`name` is that of a file in `presets`, or the path of a YAML file."""
+    known = {file.stem: file for file in sorted(presets.glob("*.yaml"))}
+    if name not in known and not Path(name).is_file():
+        near = difflib.get_close_matches(name, known, n=1)
+        hint = f"Did you mean {near[0]}?" if near else f"The presets are {', '.join(known)}."
         raise UserError(f"There is no preset {name!r}. {hint}")
-    _override(document, YAML(typ="safe").load(presets / f"{name}.yaml"))
+    changes = read_document(known.get(name, Path(name)))
+    if document.get("data", {}).get("source") != SAMPLE:  # the user's own choice stands
+        changes.pop("data", None)
+    _override(document, changes)
 
 
 def _override(block: Any, changes: Mapping[str, Any]) -> None:

@@ -59,7 +59,22 @@ def read_embeddings(file: Path) -> Embeddings:
 
 
 def read_origin(file: Path) -> dict[str, Any]:
-    return _record(_open(file), file)
+    if reason := skip_reason(file):
+        raise NotApplicable(reason)
+    return _record(file)
+
+
+def write_skipped(file: Path, reason: str) -> None:
+    _write(file, pa.table({"path": pa.array([], pa.string())}), {"skip_reason": reason})
+
+
+def skip_reason(file: Path) -> str | None:
+    return _record(file).get("skip_reason")
+
+
+def _record(file: Path) -> dict[str, Any]:
+    with file.open("rb") as opened:
+        return decode_record(pq.read_schema(opened).metadata[KEY], file)
 
 
 def _write(file: Path, table: pa.Table, record: dict[str, Any]) -> None:
@@ -68,16 +83,6 @@ def _write(file: Path, table: pa.Table, record: dict[str, Any]) -> None:
     pq.write_table(table, file, use_dictionary=packed, compression=dict.fromkeys(packed, "zstd"))
 
 
-def _open(file: Path) -> pq.ParquetFile:
-    if file.stat().st_size == 0:
-        raise NotApplicable(f"the stage that makes {file.as_posix()} was skipped")
-    return pq.ParquetFile(file)
-
-
-def _record(opened: pq.ParquetFile, file: Path) -> dict[str, Any]:
-    return decode_record(opened.schema_arrow.metadata[KEY], file)
-
-
 def _read(file: Path) -> tuple[pa.Table, dict[str, Any]]:
-    with _open(file) as opened:
-        return opened.read(), _record(opened, file)
+    origin = read_origin(file)
+    return pq.ParquetFile(file).read(), origin

@@ -27,7 +27,7 @@ def write_csvs(folder: Path, **tables: pd.DataFrame) -> None:
 
 def read_csv(file: Path) -> pd.DataFrame | None:
     """A table that `write_csv` wrote, or None if its stage was skipped."""
-    if not file.exists() or file.stat().st_size == 0:
+    if not file.exists() or file.stat().st_size <= len("\r\n"):
         return None
 
     def text(cell: str) -> str:

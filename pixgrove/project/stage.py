@@ -62,9 +62,18 @@ def skippable(metrics: Path, *outputs: Path) -> Iterator[None]:
     except NotApplicable as reason:
         clear(*outputs)
         for output in outputs:
-            output.touch()
+            if output.suffix == ".parquet":
+                from pixgrove.project.parquet import write_skipped  # `scan` must not load pandas
+
+                write_skipped(output, str(reason))
+            elif output.suffix:
+                output.write_text("\n")
         write_metrics(metrics, {"skip_reason": str(reason)})
         print(f"Skipped: {reason}.")
+    # DVC warns of an output of no bytes, and again at every stage that reads it.
+    for output in outputs:
+        if output.is_dir() and not any(output.iterdir()):
+            (output / "skipped.txt").write_text("The stage's metrics say why this is empty.\n")
 
 
 def skip_scores(metrics: Path, reason: str, **others: object) -> None:

@@ -29,8 +29,7 @@ def pca_plane(scores: np.ndarray, labels: Labels, name: str) -> Figure:
     rows = capped(np.arange(len(scores)), MOST_POINTS, 0, labels.codes)
     x, y = np.pad(scores[rows, :2], ((0, 0), (0, 1))).T[:2]
     codes = labels.codes[rows]
-    sizes = np.bincount(labels.codes[labels.codes >= 0])
-    largest = np.sort(np.argsort(-sizes, kind="stable")[: len(COLOURS)])
+    largest = labels.largest(len(COLOURS))
     groups = [(codes == code, labels.classes[code]) for code in largest]
     figure, (axes,) = canvas(f"Principal components: {name}", 8, 5.6)
     area = float(np.clip(20_000 / len(rows), 7, 40))

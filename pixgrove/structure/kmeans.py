@@ -19,13 +19,21 @@ class Clustering:
 
 
 def kmeans(
-    vectors: np.ndarray, k: int, seed: int, starts: int = 1, iterations: int = 100
+    vectors: np.ndarray,
+    k: int,
+    seed: int,
+    starts: int = 1,
+    iterations: int = 100,
+    centres: np.ndarray | None = None,
 ) -> Clustering:
-    """Lloyd's method from k-means++, with at most as many clusters as vectors.
+    """Lloyd's method from `centres` or from k-means++, with at most as many clusters as vectors.
 
     A cluster that empties moves to the vector farthest from its centre.
     """
-    model = KMeans(min(k, len(vectors)), n_init=starts, max_iter=iterations, random_state=seed)
+    start = "k-means++" if centres is None else centres
+    model = KMeans(
+        min(k, len(vectors)), init=start, n_init=starts, max_iter=iterations, random_state=seed
+    )
     # Threads add up their sums as they finish; with more than two, reruns would differ in rounding.
     with THREADS.limit(limits=2, user_api="openmp"), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct vectors than clusters

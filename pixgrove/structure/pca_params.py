@@ -5,3 +5,4 @@ from pixgrove.schema import Count, Params
 
 class PcaParams(Params):
     components: Count
+    standardise: bool

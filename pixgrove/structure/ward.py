@@ -24,14 +24,25 @@ class ClassTree:
     cophenetic_correlation: float | None  # None where all distances or all heights are equal
 
 
-def grow_tree(vectors: np.ndarray, labels: Labels) -> ClassTree:
-    """From the images outside the test split, as its cuts become targets that are scored there."""
+def grow_tree(
+    vectors: np.ndarray, labels: Labels, meanings: np.ndarray | None = None, text_weight: float = 0
+) -> ClassTree:
+    """From the images outside the test split, as its cuts become targets that are scored there.
+
+    With `meanings`, a row per class, their distances make up `text_weight` of all squared distance.
+    """
     rows = labels.rows("train", "val")
-    centroids = pd.DataFrame(standardised(vectors[rows]) if len(rows) else [], copy=False)
+    if not len(rows):
+        raise NotApplicable("the images have no labels outside the test split")
+    centroids = pd.DataFrame(standardised(vectors[rows]), copy=False)
     centroids = centroids.groupby(labels.codes[rows]).mean()
     if not 2 <= len(centroids) <= MAX_CLASSES:
         raise NotApplicable(f"a tree needs 2 to {MAX_CLASSES:,} classes, not {len(centroids):,}")
     distances = pdist(centroids.to_numpy(np.float64))
+    if meanings is not None:
+        apart = pdist(meanings[centroids.index], "sqeuclidean")
+        apart *= (np.square(distances).sum() or 1) / (apart.sum() or 1)
+        distances = np.sqrt((1 - text_weight) * np.square(distances) + text_weight * apart)
     linkage = hierarchy.linkage(distances, "ward")
     heights = hierarchy.cophenet(linkage)
     varied = np.ptp(heights) > 0 and np.ptp(distances) > 0

@@ -10,3 +10,5 @@ from pixgrove.schema import Params, Several
 class DendrogramParams(Params):
     counts: list[Several]
     heights: list[Annotated[float, Field(gt=0, lt=1)]]
+    text_weight: Annotated[float, Field(ge=0, le=1)]
+    text_model: str

@@ -10,7 +10,7 @@ SMALLEST_SIZE = 24
 
 def epoch_size(params: CnnParams, size: int, epoch: int) -> int:
     """Early epochs see smaller images, which cost less and teach the same coarse shapes."""
-    if not params.network.global_pool:
+    if not params.network.pool_to:
         return size
     grown = epoch / (FULL_SIZE_FROM * max(1, params.epochs - 1)) if params.epochs > 1 else 1
     scale = params.start_scale + (1 - params.start_scale) * grown

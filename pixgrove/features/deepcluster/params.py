@@ -1,6 +1,6 @@
 """Params of DeepCluster."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from pixgrove.schema import Count, Params, Positive, Several
 
 class DeepclusterParams(Params):
     size: Annotated[int, Field(ge=8, le=512)]
+    loop: Literal["full", "plain"]
     epochs: Count
     epoch_max_images: Several
     clusters: Several

@@ -13,7 +13,7 @@ class ConvNet(nn.Module):
 
     def __init__(self, params: NetworkParams, channels: int, size: int) -> None:
         super().__init__()
-        self.channels, self.size = channels, size
+        self.channels, self.size, self.standardise = channels, size, params.standardise
         bias = not params.batch_norm
         pool_after = {"early_pool": 0, "late_pool": params.convolutions - 1}.get(params.downsample)
         layers: list[nn.Module] = []
@@ -30,10 +30,10 @@ class ConvNet(nn.Module):
             size = -(-size // 2)
             layers.append(nn.Dropout(dropout or 0))
 
-        if params.global_pool:
-            layers.append(nn.AdaptiveAvgPool2d(1))
+        if params.pool_to:
+            layers.append(nn.AdaptiveAvgPool2d(params.pool_to))
         layers.append(nn.Flatten())
-        self.width = channels if params.global_pool else channels * size * size
+        self.width = channels * (params.pool_to or size) ** 2
         dropout = 0
         for width, next_dropout in zip_longest(params.dense, params.dense_dropout):
             layers += [nn.Dropout(dropout), nn.Linear(self.width, width, bias=bias)]
@@ -44,4 +44,7 @@ class ConvNet(nn.Module):
         self.layers = nn.Sequential(*layers, nn.Dropout(dropout))
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        if self.standardise:
+            spread, mean = torch.std_mean(pixels, dim=(1, 2, 3), correction=0, keepdim=True)
+            return self.layers((pixels - mean) / (spread + 1e-5))
         return self.layers((pixels - 0.45) * 4)  # photos then have about zero mean and unit spread

@@ -8,11 +8,12 @@ from pixgrove.schema import Amount, Count, Fraction, Params, Positive
 
 
 class NetworkParams(Params):
+    standardise: bool
     channels: Annotated[list[Count], Field(min_length=1)]
     convolutions: Count
     downsample: Literal["stride", "early_pool", "late_pool"]
     batch_norm: bool
-    global_pool: bool
+    pool_to: Count | None
     dense: list[Count]
     block_dropout: list[Fraction]
     dense_dropout: list[Fraction]

@@ -1,0 +1,1 @@
+"""Pixels, HOG and local binary patterns."""

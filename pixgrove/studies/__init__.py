@@ -1,0 +1,1 @@
+"""Experiments from the published studies, run on request."""

@@ -1,0 +1,3 @@
+# The perceptron study, for Intel Image Classification. Give that folder with --source.
+features: [pretrained]
+studies: [mlp_grid]
