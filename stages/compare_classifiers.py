@@ -21,10 +21,11 @@ def main(features: str) -> None:
     with skippable(metrics, model, tables, confusion):
         embeddings = read_embeddings(paths.embeddings(features))
         vectors, labels = embeddings.vectors, embeddings.labels
+        labels.require_scorable()
+        levels = macro_codes(read_table(paths.levels(features)), labels)
 
         comparison = compare(vectors, labels, params, seed)
         resampled = resample(vectors, labels, embeddings.supervised, params, seed)
-        levels = macro_codes(read_table(paths.levels(features)), labels)
         macro = macro_accuracy(
             vectors, labels, levels, next(iter(params.classifiers.values())), seed
         )

@@ -15,7 +15,7 @@ def main() -> None:
     params = load_all_params()
     cache = Cache(paths.side_cache(), "scan")
 
-    record_inventory(params.data, cache)
+    record_inventory(params.data, params.seed, cache)
     used = {
         *params.features,
         *(name for study in params.studies for name in params.borrowed(study)),
@@ -23,8 +23,8 @@ def main() -> None:
     models = {}
     for features in get_args(FeatureSet):
         if features in TRAINED:
-            switch = b"on\n" if features in params.features else b"off\n"
-            write_whole(paths.SWITCHES / features, switch)
+            switch = f"on {encoder_digest(features)}" if features in params.features else "off"
+            write_whole(paths.SWITCHES / features, f"{switch}\n".encode())
             continue
         facts = models[features] = {"code": encoder_digest(features)}
         if features == "pretrained" and features in used:

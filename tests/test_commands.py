@@ -63,7 +63,7 @@ def test_export_keeps_labels_inside_its_folder_and_equal_names_apart(study, tmp_
     assert "1 files have no row" in study.stage("ingest").said
     export(open_project(study.root), tmp_path / "out", "label", None, copy=True)
     written = sorted(str(file.relative_to(tmp_path)) for file in tmp_path.glob("out/*/*"))
-    assert written == ["out/_._up/1-2.jpg", "out/_._up/1.jpg", "out/unlabelled/1.jpg"]
+    assert written == ["out/_._up/1-2.jpg", "out/_._up/1.jpg", "out/unsorted/1.jpg"]
 
 
 def test_inside_a_project_its_own_code_runs(study):

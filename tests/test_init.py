@@ -72,3 +72,9 @@ def test_a_wheel_runs_inside_another_repository_without_committing_to_it(tmp_pat
     assert Study(outer / "study").metrics("pixels/classifiers")["baseline"]["chance"] == 0.5
     assert not (outer / "study" / ".git").exists()
     call("git", "rev-parse", "HEAD", cwd=outer, ok=False)
+
+
+def test_images_inside_the_project_stay_out_of_git(tmp_path):
+    write_classes(tmp_path / "my [photos]", {"a": 1})
+    create_project(tmp_path, str(tmp_path / "my [photos]"), None, None)
+    assert call("git", "status", "--porcelain", cwd=tmp_path).stdout == ""

@@ -70,6 +70,7 @@ def test_xlsx_and_parquet(tmp_path):
     "text",
     [
         "1.jpg,2\n2.jpg,1\n",
+        "id,scan,label\n2,1.jpg,2\n1,2.jpg,1\n",
         "id,label\n1,2\n2,1\n",
         ",file,breed\n0,1.jpg,2\n1,2.jpg,1\n",
         "Bild;Klasse\n1.jpg;2\n2.jpg;1\n",
@@ -98,7 +99,8 @@ def test_splits_and_what_did_not_match(tmp_path):
         ("path,label\n1.jpg,a\n", "could be x/1.jpg or y/1.jpg"),
         ("path,label,split\nx/1.jpg,a,tset\n", "'tset' in row 2"),
         ("path,label\nz/1.jpg,a\n", "no row holds"),
-        ('path,label\nx/1.jpg,"a\ny/1.jpg,b\n', "Close its quote"),
+        ('path,label\nx/1.jpg,"a\ny/1.jpg,b\n', "quotes are closed"),
+        ("path,label,usage\nx/1.jpg,a,train\ny/1.jpg,a,Public\n", "'Public' in row 3"),
         ("path,label\nx/1.jpg,shirt, blue\ny/1.jpg,hat\n", "row 2 has more cells"),
         ("", "no row holds"),
     ],
@@ -106,3 +108,8 @@ def test_splits_and_what_did_not_match(tmp_path):
 def test_an_ambiguous_table_names_the_cause(tmp_path, text, message):
     with pytest.raises(UserError, match=message):
         read(tmp_path, text, ["x/1.jpg", "y/1.jpg"])
+
+
+def test_a_row_for_a_folder_beside_the_source_labels_nothing(tmp_path):
+    (tmp_path / "t.csv").write_text("path,label\ntrain/1.jpg,a\ntest/2.jpg,b\n")
+    assert read_labels_table(tmp_path / "t.csv", ["1.jpg", "2.jpg"], "train").labels == ["a", None]

@@ -60,6 +60,16 @@ def test_an_edit_to_an_encoder_is_not_hidden_by_the_side_cache(study):
     assert "Embedded 60 new images" in done.said
 
 
+def test_an_edit_to_a_trained_encoder_embeds_again_without_training_again(study):
+    study.edit("params.yaml", "[pretrained]", "[cnn]")
+    study.edit("params.yaml", "epochs: 20", "epochs: 1")
+    study.dvc("repro", "embed@cnn")
+    study.edit("pixgrove/features/cnn/encoder.py", "params.augment.flip", "False")
+    done = study.dvc("repro", "embed@cnn")
+    assert "embed@cnn" in stages_run(done)
+    assert "Epoch" not in done.said
+
+
 def test_added_replaced_and_renamed_images_cost_only_themselves(study):
     cached = files_under(study.root / ".dvc/cache")
     write_classes(study.root / "photos", {"red $tripes$": 1}, first_seed=50)
@@ -81,6 +91,9 @@ def test_without_the_source_or_the_side_cache_later_stages_still_rerun(study):
     done = study.dvc("repro", "embed@pretrained")
     assert "keeping the images" in done.said
     assert stages_run(done) == {"scan", "embed@pretrained"}
+    study.edit("params.yaml", "seed: 0", "seed: 1")
+    assert "The seed changed" in study.dvc("repro", ok=False).said
+    assert len(files_under(study.root / "data/store")) == 60
     study.edit("params.yaml", "source: photos", "source: fotos")
     assert "fotos is not a folder" in study.dvc("repro", ok=False).said
 

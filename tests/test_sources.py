@@ -62,7 +62,19 @@ def zip_bytes(members):
         {"seg_train/seg_train/sea/a.jpg": ("sea", "train"), "seg_pred/b.jpg": (None, None)},
         {"train/a.jpg": ("train", None), "bus/a.jpg": ("bus", None)},
         {"train/train/a.jpg": ("train", "train"), "train/bus/a.jpg": ("bus", "train")},
-        {"cat/train/a.jpg": ("cat", "train"), "dog/test/a.jpg": ("dog", "test")},
+        {
+            "cat/train/a.jpg": ("cat", "train"),
+            "cat/test/a.jpg": ("cat", "test"),
+            "dog/val/a.jpg": ("dog", "val"),
+            "dog/train/a.jpg": ("dog", "train"),
+        },
+        {"asl_train/A/a.jpg": ("A", "train"), "evaluation/A/a.jpg": ("A", "test")},
+        {"toy_train/a.jpg": ("toy_train", None), "steam_train/a.jpg": ("steam_train", None)},
+        {
+            "ds/train/A/a.jpg": ("A", "train"),
+            "ds/test/A/a.jpg": ("A", "test"),
+            "B/a.jpg": ("B", None),
+        },
         {"cat/a.jpg": ("cat", None), "unlabeled/a.jpg": (None, None)},
         {"cafe\u0301/a.jpg": ("caf\u00e9", None), "caf\u00e9/b.jpg": ("caf\u00e9", None)},
     ],
@@ -229,4 +241,28 @@ def test_a_folder_wins_over_a_name_and_a_misspelt_name_gets_the_nearest(tmp_path
 def test_a_cut_idx_file_is_named(tmp_path):
     (tmp_path / (name := "train-images-idx3-ubyte.gz")).write_bytes(idx_file(name)[:-14])
     with pytest.raises(UserError, match=f"{name} is cut short"):
-        read_idx_folder(tmp_path, [name])
+        read_idx_folder(tmp_path, {name: ""})
+
+
+def test_a_source_inside_a_project_does_not_take_in_its_store(tmp_path, cache):
+    touch(tmp_path, "p/dvc.yaml", "p/pixgrove/x.py", "p/data/store/ab/c.jpg", "p/data/cat/a.jpg")
+    (tmp_path / "p/data/notes.csv").write_text("BMI,age\n" * 20)  # starts as a bitmap does
+    found = take_inventory(tmp_path / "p/data", cache)
+    assert (list(found.files), found.unreadable) == (["cat/a.jpg"], {})
+
+
+@pytest.mark.parametrize("mode", ["w", "w:gz", "w:bz2"])
+def test_a_tar_file_is_never_silently_unpacked_in_part(tmp_path, cache, mode):
+    generator = np.random.default_rng(0)
+    whole = tar_bytes({f"{number}.jpg": generator.bytes(1024) for number in range(10)}, mode)
+    middle = len(whole) // 2
+    flipped = whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]
+    (tmp_path / "set").write_bytes(whole[: 4 * 1536] if mode == "w" else flipped)
+    with pytest.raises(UserError, match="damaged"):
+        source_folder("set", tmp_path, cache)
+
+
+@pytest.mark.parametrize("other", ["cat/a.jpg", "b/train-images-idx3-ubyte"])
+def test_idx_files_do_not_hide_other_images(tmp_path, other):
+    with pytest.raises(UserError, match=other):
+        read_idx_folder(tmp_path, {"a/train-images-idx3-ubyte": "1", other: "2"})

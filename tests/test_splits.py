@@ -71,3 +71,11 @@ def test_numeric_class_names_sort_naturally():
 def test_a_capped_sample_keeps_each_classs_share_and_the_rare_ones():
     codes = np.repeat([0, 1, 2], [6000, 3000, 1])
     assert np.bincount(codes[capped(np.arange(9001), 91, 0, codes)]).tolist() == [60, 30, 1]
+
+
+def test_a_copy_of_a_validation_image_never_becomes_a_test_image():
+    images = collection(["a"] * 150, ["train"] * 100 + ["val"] * 50)
+    images["stored"] = [str(number % 100) for number in range(150)]
+    splits = assign_splits(images, 0)
+    assert set(splits[:50]) == {"train"}
+    assert "test" in set(splits[50:100])

@@ -23,7 +23,6 @@ class Comparison:
 
 
 def compare(vectors: np.ndarray, labels: Labels, params: CompareParams, seed: int) -> Comparison:
-    labels.require_scorable()
     codes = labels.codes
     train, val, test = (labels.rows(split) for split in ("train", "val", "test"))
     rows, models = {}, {}

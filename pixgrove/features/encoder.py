@@ -86,7 +86,5 @@ def embed(
             elapsed = bar.format_dict["elapsed"]
             if cache and not forecast and elapsed > FORECAST_AFTER_SECONDS:
                 forecast = math.ceil(elapsed * len(missing) / bar.n / 60)
-                bar.write(
-                    f"Expect about {forecast} min for {len(missing):,} images. A stopped run resumes."
-                )
+                bar.write(f"Expect about {forecast} min for these {len(missing):,} images.")
     return np.stack([found[name] for name in names]), len(missing)

@@ -15,17 +15,20 @@ from pixgrove.progress import progress
 
 MAX_BYTES = 200 * 10**9
 MAX_MEMBERS = 5_000_000
+PADDING_BYTES = 2**24  # more than any tar program puts after the last member
 # Photos hardly compress, and plain bitmaps some tens of times. Small archives are exempt.
 MAX_GROWTH, EXEMPT_BYTES = 200, 10**9
+
+DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError)
 
 Member = tuple[str, int, IO[bytes] | None]
 
 
 def unpack(archive: Path, folder: Path) -> None:
     limit = min(MAX_BYTES, max(EXEMPT_BYTES, MAX_GROWTH * archive.stat().st_size))
-    members = _tar_members if tarfile.is_tarfile(archive) else _zip_members
     total = 0
     try:
+        members = _tar_members if tarfile.is_tarfile(archive) else _zip_members
         for count, (name, size, content) in enumerate(progress("Unpacking", members(archive))):
             total += size
             if total > limit or count >= MAX_MEMBERS:
@@ -40,7 +43,9 @@ def unpack(archive: Path, folder: Path) -> None:
             with (folder / path).open("wb") as file:
                 if content is not None:  # else an empty file, which ingest lists as skipped
                     shutil.copyfileobj(content, file)
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError) as error:
+    except DAMAGE as error:
+        if getattr(error, "errno", None):  # the disk's fault; gzip's and bzip2's errors have none
+            raise
         raise UserError(f"{archive} is damaged, or is not a zip or tar file: {error}.") from None
     except RuntimeError as error:  # zipfile's error for a password or an unknown compression
         reason = "it needs a password" if "password" in str(error) else error
@@ -78,3 +83,8 @@ def _tar_members(archive: Path) -> Iterator[Member]:
             except (KeyError, RecursionError):
                 content = None
             yield member.name, getattr(getattr(content, "raw", None), "size", 0), content
+        # tarfile takes a damaged header for the end, and so never reaches gzip's checksum.
+        opened.fileobj.seek(opened.offset)
+        rest = opened.fileobj.read(PADDING_BYTES)
+        if not rest or rest.strip(b"\0"):
+            raise tarfile.ReadError("it lacks its proper end")

@@ -3,7 +3,7 @@
 import warnings
 from pathlib import Path
 
-from PIL import Image, ImageFile, UnidentifiedImageError
+from PIL import Image, ImageFile
 from pillow_heif import register_heif_opener
 
 # Pillow's other plugins run outside programs (EPS) or claim files that are not pictures (HDF5).
@@ -23,6 +23,8 @@ def open_lazily(file: Path) -> ImageFile.ImageFile:
 def looks_like_image(file: Path) -> bool:
     try:
         open_lazily(file).close()
-    except (UnidentifiedImageError, ValueError):
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None):  # the file cannot be read; Pillow's own errors have none
+            raise
         return False
     return True

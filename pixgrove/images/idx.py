@@ -3,7 +3,6 @@
 import gzip
 import math
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +15,22 @@ from pixgrove.images.layout import split_named
 MAX_BYTES = 4 * 10**9
 
 
-def read_idx_folder(root: Path, paths: Iterable[str]) -> tuple[pd.DataFrame, np.ndarray]:
+def read_idx_folder(root: Path, hashes: dict[str, str]) -> tuple[pd.DataFrame, np.ndarray]:
     """A table of `path`, `label` and `split`, and the (n, height, width) pixels."""
-    files = {(m[1], m[2]): root / path for path in paths if (m := IDX_NAME.search(path))}
+    files: dict[tuple[str, str], Path] = {}
+    first: dict[tuple[str, ...], str] = {}
+    for path, content in hashes.items():
+        if found := IDX_NAME.search(path):
+            files[found[1], found[2]] = root / path
+            if hashes[other := first.setdefault(found.groups(), path)] != content:
+                raise UserError(
+                    f"{root} holds two data sets, {other} and {path}. Give one's folder."
+                )
+        elif Path(path).name != IDX_CLASSES:
+            idx = next(filter(IDX_NAME.search, hashes))
+            raise UserError(
+                f"{root} holds both photos ({path}) and idx files ({idx}). Keep one kind."
+            )
     tables = []
     arrays: list[np.ndarray] = []
     for part in sorted({part for part, kind in files if kind == "images"}, reverse=True):

@@ -48,7 +48,7 @@ def ingest(
     unmatched = pd.DataFrame(columns=["path", "problem"])
     images["caption"] = pd.Series(index=images.index, dtype="str")
     if labels:  # before decoding, so that a mistake in the table shows at once
-        table = read_labels_table(labels, images["path"].tolist())
+        table = read_labels_table(labels, images["path"].tolist(), root.name)
         images["label"] = pd.Series(table.labels, dtype="str")
         images["split"] = pd.Series(table.splits, dtype="str").fillna(images["split"])
         images["caption"] = pd.Series(table.captions, dtype="str")

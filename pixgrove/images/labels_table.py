@@ -37,8 +37,9 @@ class TableError(Exception):
     pass
 
 
-def read_labels_table(file: Path, paths: list[str]) -> LabelsTable:
-    names = FileNames(paths)
+def read_labels_table(file: Path, paths: list[str], source_name: str = "") -> LabelsTable:
+    """`paths` are relative to the source, whose folder is called `source_name`."""
+    names = FileNames(paths, source_name)
     try:
         return _read(_best_grid(possible_grids(file), names), names, paths)
     except TableError as error:
@@ -48,6 +49,7 @@ def read_labels_table(file: Path, paths: list[str]) -> LabelsTable:
 def _read(grid: Grid, names: FileNames, paths: list[str]) -> LabelsTable:
     start, header = _header(grid, names)
     file_column, label_column, split_column = _columns(header, grid[start:], names)
+    names.settle_prefix(row[file_column] for row in grid[start:])
     labels: dict[int, tuple[str, int]] = {}
     splits: dict[int, tuple[str, int]] = {}
     caption_columns = [c for c in _titled(header, CAPTION_HEADERS) if c != label_column]
@@ -58,7 +60,7 @@ def _read(grid: Grid, names: FileNames, paths: list[str]) -> LabelsTable:
         if not any(row) or row == header:
             continue
         if "\n" in name or "\n" in label:
-            raise TableError(f"a cell in row {number} runs over several lines. Close its quote.")
+            raise TableError(f"a cell in row {number} runs over several lines.")
         if (
             header[label_column]
             and any(row[label_column + 1 :])
@@ -119,7 +121,8 @@ def _best_grid(grids: dict[str, Grid], names: FileNames) -> Grid:
     if not fitting:
         raise TableError(
             "no row holds both the name of an image in the source and a label. "
-            "Check the names, and that commas, semicolons or tabs separate the columns."
+            "Check the names, that quotes are closed, and that commas, semicolons "
+            "or tabs separate the columns."
         )
     if len(fitting) > 1 and fitting[0].startswith("sheet"):
         raise TableError(f"{fitting[0]} and {fitting[1]} both name images. Keep one sheet.")
@@ -167,24 +170,26 @@ def _columns(header: list[str], rows: Grid, names: FileNames) -> tuple[int, int,
     used = [c for c in range(len(header)) if any(row[c] for row in rows)]
     labelled = _titled(header, LABEL_HEADERS)
     naming = [c for c in used if c not in labelled and _any_file([[row[c]] for row in rows], names)]
+    naming = [c for c in naming if any(IMAGE_NAME.search(row[c]) for row in rows)] or naming
     files = _titled([cell if c in naming else "" for c, cell in enumerate(header)], FILE_HEADERS)
     if not files:
         counts = {c: _files_named(rows, c, names) for c in naming}
         files = [c for c in naming if counts[c] == max(counts.values())]
-        files = [c for c in files if any(IMAGE_NAME.search(row[c]) for row in rows)] or files
     if len(files) > 1 and all(
         names.find(row[c]) == names.find(row[files[0]]) for row in rows for c in files[1:]
     ):
         files = files[:1]
     file = only(files, "file names", "path")
 
-    def holds_splits(column: int) -> bool:
-        return all(split_named(cell) for cell in {row[column] for row in rows} - {""})
+    def split_words(column: int) -> set[bool]:
+        return {bool(split_named(cell)) for cell in {row[column] for row in rows} - {""}}
 
     others = [c for c in used if c != file and c not in labelled]
-    splits = _titled(header, SPLIT_HEADERS[:1]) or [
-        c for c in _titled(header, SPLIT_HEADERS) or others if c in others and holds_splits(c)
-    ]
+    splits = (
+        _titled(header, SPLIT_HEADERS[:1])
+        or [c for c in _titled(header, SPLIT_HEADERS) if True in split_words(c)]
+        or [c for c in others if split_words(c) == {True}]
+    )
     split = only(splits, "splits", "split") if splits else None
     # An unnamed first column beside named ones is the row index that pandas and R write.
     rest = [c for c in others if c != split and (header[c] or not any(header))]

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
 
 SPLIT_WORDS = {
     "train": "train|training",
     "val": "val|valid|validation|dev",
-    "test": "test|testing",
+    "test": "test|testing|eval|evaluation|holdout",
 }
 UNLABELLED_WORDS = "unlabell?ed|pred|predict|prediction"
 
@@ -20,7 +21,7 @@ class Layout:
 
 
 def _is_named(words: str, name: str) -> bool:
-    pattern = rf"(seg_)?({words})([-_ ]?(set|data|images|imgs))?\d*"
+    pattern = rf"(.+[-_])?({words})([-_ ]?(set|data|images|imgs))?\d*"
     return re.fullmatch(pattern, name.strip(), re.IGNORECASE) is not None
 
 
@@ -42,28 +43,18 @@ def read_layout(paths: list[str], from_archive: bool = False) -> Layout:
         wrappers.append(wrapper)
         folders = {parent: parts[1:] for parent, parts in folders.items()}
 
-    splits_first = _starts_with_splits(set(folders.values()))
-    last = {
-        split_named(parts[-1]) if len(parts) > 1 else None for parts in folders.values() if parts
+    children: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for parts in folders.values():
+        for depth, name in enumerate(parts):
+            children[parts[:depth]].add(name)
+    split_parents = {above for above, names in children.items() if _are_splits(names, not above)}
+    meaning = {
+        parent: _meaning(parts, children, split_parents) for parent, parts in folders.items()
     }
-    splits_last = not splits_first and len(last) > 1 and None not in last
-
-    # Some archives double each split's folder, as in seg_train/seg_train/.
-    undoubled = {parts[0] for parts in folders.values() if parts and parts[1:2] != parts[:1]}
-
-    meaning: dict[str, tuple[str | None, str | None]] = {}
-    for parent, parts in folders.items():
-        split = None
-        if parts and splits_first:
-            split, parts = split_named(parts[0]), parts[1 if parts[0] in undoubled else 2 :]
-        elif parts and splits_last:
-            split, parts = split_named(parts[-1]), parts[:-1]
-        labelled = parts and not _is_named("unlabell?ed", parts[0])
-        meaning[parent] = unicodedata.normalize("NFC", "/".join(parts)) if labelled else None, split
 
     classes = {label for label, _ in meaning.values() if label}
     kind = "nested class folders" if any("/" in label for label in classes) else "class folders"
-    if splits_first or splits_last:
+    if split_parents:
         description = f"split folders with {kind}" if classes else "split folders without classes"
     else:
         description = kind if classes else "a flat folder"
@@ -81,9 +72,30 @@ def _wrapper(folders: set[tuple[str, ...]], even_if_flat: bool) -> str | None:
     return top if has_subfolders or (even_if_flat and () not in folders) else None
 
 
-def _starts_with_splits(folders: set[tuple[str, ...]]) -> bool:
-    """`train` beside `bus` and `car` is a class; alone, or beside `test`, it is a split."""
-    tops = {parts[0] for parts in folders if parts}
-    splits = {split_named(top) for top in tops} - {None}
-    others = {t for t in tops if not split_named(t) and not _is_named(UNLABELLED_WORDS, t)}
-    return bool(splits) and (not others or ("train" in splits and len(splits) > 1))
+def _are_splits(names: set[str], at_top: bool) -> bool:
+    """`train` beside `bus` and `car` is a class. Beside `test`, or alone at the top, a split."""
+    splits = [split for name in names if (split := split_named(name))]
+    only_splits = all(split_named(name) or _is_named(UNLABELLED_WORDS, name) for name in names)
+    if len(set(splits)) > 1:
+        return only_splits or "train" in splits
+    return at_top and only_splits and len(splits) == 1
+
+
+def _meaning(
+    parts: tuple[str, ...],
+    children: dict[tuple[str, ...], set[str]],
+    split_parents: set[tuple[str, ...]],
+) -> tuple[str | None, str | None]:
+    """The label and the split of the images in one folder."""
+    split = None
+    depths = (d for d, name in enumerate(parts) if parts[:d] in split_parents and split_named(name))
+    if (depth := next(depths, None)) is not None:
+        split, below = split_named(parts[depth]), parts[depth + 1 :]
+        if children.get(parts[: depth + 1]) == {parts[depth]}:  # as in seg_train/seg_train/
+            below = below[1:]
+        parts = below or (parts[:depth] if len(split_parents) > 1 else ())  # as in cat/train/
+    elif () in split_parents:  # a folder beside the splits, such as seg_pred/
+        parts = parts[2:] if parts[1:2] == parts[:1] else parts[1:]
+    if not parts or any(re.fullmatch("unlabell?ed", name, re.IGNORECASE) for name in parts):
+        return None, split
+    return unicodedata.normalize("NFC", "/".join(parts)), split

@@ -23,9 +23,8 @@ def assign_splits(images: pd.DataFrame, seed: int) -> pd.Series:
     splits = given.fillna(given.groupby(images["stored"]).transform("first")).astype(object)
 
     movable = scorable.groupby(images["stored"]).transform("any")
-    free, from_train = movable & splits.isna(), movable & (splits == "train")
-    splits[free] = _cut(images[free], {"val", "test"}, seed)
-    splits[from_train] = _cut(images[from_train], missing, seed)
+    movable &= ~given.isin(["val", "test"]).groupby(images["stored"]).transform("any")
+    splits[movable] = _cut(images[movable], missing, seed)
     return splits.fillna("train").astype("str")
 
 

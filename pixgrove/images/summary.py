@@ -32,6 +32,9 @@ def describe(result: Ingested, skipped: Path, unmatched: Path) -> str:
         "{train:,} train, {val:,} val, {test:,} test.".format(**found),
         f"Decoded {result.decoded:,} new images.",
     ]
+    classes = result.manifest.dropna(subset="label").groupby("label")["split"]
+    if unseen := [name for name, splits in classes if "train" not in set(splits)]:
+        lines.append(f"{len(unseen):,} classes have no training image, such as {unseen[0]!r}.")
     if found["skipped"]:
         lines.append(f"Skipped {found['skipped']:,} files: see {skipped} for the reasons.")
     if len(result.unmatched):

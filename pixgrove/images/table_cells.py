@@ -63,7 +63,9 @@ def _separated(content: bytes) -> dict[str, Grid]:
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
     grids, errors = {}, []
     for name, mark in {"commas": ",", "semicolons": ";", "tabs": "\t"}.items():
-        rows = csv.reader(io.StringIO(text, None), delimiter=mark, skipinitialspace=True)
+        rows = csv.reader(
+            io.StringIO(text, None), delimiter=mark, skipinitialspace=True, strict=True
+        )
         try:
             grids[name] = _grid(rows)
         except csv.Error as error:  # under the wrong separator a quote may swallow the file

@@ -7,7 +7,7 @@ from pathlib import Path
 # Made by macOS, Synology and Windows, and holding thumbnails or deleted files.
 SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "#recycle", "$RECYCLE.BIN", "System Volume Information"}
 # Where a pixgrove project keeps pictures of its own.
-PROJECT_FOLDERS = ("data/store", "data/sample", "plots", "report", "docs", "dvc_plots")
+PROJECT_FOLDERS = ("data/store", "data/sample", "plots", "dvc_plots")
 
 
 def walk(root: Path) -> Iterator[tuple[str, os.stat_result | OSError]]:
@@ -16,7 +16,14 @@ def walk(root: Path) -> Iterator[tuple[str, os.stat_result | OSError]]:
     Links are followed, except those that lead back to a folder above them.
     """
     real = root.resolve()
-    return _walk(str(root), "", {_identity(p.stat()) for p in (real, *real.parents)}, set())
+    above = [real, *real.parents]
+    own = [folder / name for folder in above if _is_project(folder) for name in PROJECT_FOLDERS]
+    excluded = {path.relative_to(real).as_posix() for path in own if path.is_relative_to(real)}
+    return _walk(str(root), "", {_identity(folder.stat()) for folder in above}, excluded)
+
+
+def _is_project(folder: Path | str) -> bool:
+    return all(os.path.exists(os.path.join(folder, name)) for name in ("dvc.yaml", "pixgrove"))
 
 
 def _identity(status: os.stat_result) -> tuple[int, int]:
@@ -33,7 +40,7 @@ def _walk(
         return
     if "pyvenv.cfg" in entries:
         return
-    if "dvc.yaml" in entries and "pixgrove" in entries:
+    if _is_project(folder):
         excluded = excluded | {prefix + name for name in PROJECT_FOLDERS}
     for name, entry in sorted(entries.items()):
         path = prefix + name

@@ -9,7 +9,7 @@ from pixgrove.images.downloads import DOWNLOADS
 from pixgrove.project import paths
 from pixgrove.project.params_editing import add_missing, apply_preset, checked_text, read_document
 from pixgrove.project.records import read_record, write_record, write_whole
-from pixgrove.project.repository import ensure_repository
+from pixgrove.project.repository import ensure_repository, keep_out_of_git
 
 LIBRARY = Path(__file__).parents[1]
 # A wheel carries the rest of the pipeline inside the library; a checkout has it alongside.
@@ -57,6 +57,8 @@ def create_project(root: Path, source: str | None, labels: str | None, preset: s
     write_record(root / COPIED, {"files": hashes})
     write_whole(root / paths.PARAMS, params.encode())
     ensure_repository(root, [*code, *starters, str(COPIED), str(paths.PARAMS)])
+    if source and Path(source).expanduser().exists():
+        keep_out_of_git(root, Path(_located(source, root)))
     return new
 
 

@@ -19,8 +19,9 @@ from pixgrove.project import paths
 from pixgrove.project.api import Project
 from pixgrove.project.parquet import read_table
 from pixgrove.project.records import read_record
+from pixgrove.project.repository import keep_out_of_git
 
-UNLABELLED = "unlabelled"
+UNSORTED = "unsorted"  # for images without a label, or whose class is not in the tree
 
 
 def export(project: Project, target: Path, by: str, count: int | None, copy: bool) -> str:
@@ -38,6 +39,7 @@ def export(project: Project, target: Path, by: str, count: int | None, copy: boo
     store = project.made(paths.STORE)
     pixels = np.load(store / ARRAY_FILE, mmap_mode="r") if (store / ARRAY_FILE).exists() else None
 
+    keep_out_of_git(project.root, target.absolute())
     taken: set[str] = set()
     reduced = 0
     for row, (folder, path, stored) in enumerate(
@@ -97,12 +99,12 @@ def _grouping(project: Project, by: str, count: int | None) -> pd.Series:
 
 def _folder_names(groups: pd.Series) -> pd.Series:
     """A folder of its own for each group, whatever characters its name holds."""
-    taken = {UNLABELLED} if groups.isna().any() else set()
+    taken = {UNSORTED} if groups.isna().any() else set()
     names = {
         name: _unused(re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.|[. ]$', "_", name[:80]), "", taken)
         for name in sorted(groups.dropna().unique())
     }
-    return groups.map(names).fillna(UNLABELLED)
+    return groups.map(names).fillna(UNSORTED)
 
 
 def _unused(stem: str, suffix: str, taken: set[str]) -> str:

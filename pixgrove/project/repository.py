@@ -1,5 +1,7 @@
 """The git repository that DVC needs round a project."""
 
+import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -28,3 +30,17 @@ def ensure_repository(root: Path, files: list[str]) -> None:
     options = [word for key, value in unset.items() for word in ("-c", f"{key}={value}")]
     message = "Start a pixgrove project"
     _git(root, *options, "commit", "--no-gpg-sign", "--no-verify", "-m", message, check=True)
+
+
+def keep_out_of_git(root: Path, folder: Path) -> None:
+    """So that `git add -A` does not commit images that stand inside the project."""
+    root, folder = root.resolve(), Path(os.path.abspath(root.resolve() / folder))
+    asked = ["git", "rev-parse", "--git-path", "info/exclude", "--show-prefix"]
+    found = subprocess.run(asked, cwd=root, capture_output=True, encoding="utf-8")
+    if root not in folder.parents or found.returncode or _git(root, "check-ignore", str(folder)):
+        return
+    excludes, prefix = found.stdout.split("\n")[:2]
+    pattern = re.sub(r"([\\*?\[ ])", r"\\\1", prefix + folder.relative_to(root).as_posix())
+    (root / excludes).parent.mkdir(exist_ok=True)
+    with (root / excludes).open("a", encoding="utf-8") as file:
+        file.write(f"\n/{pattern}\n")

@@ -24,7 +24,8 @@ def plain_errors() -> Iterator[None]:
     except KeyboardInterrupt:
         sys.exit(130)
     except (OSError, sqlite3.OperationalError) as error:
-        if getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT) or "disk" in str(error):
+        full = getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT)
+        if full or (isinstance(error, sqlite3.Error) and "disk" in str(error)):
             sys.exit("pixgrove: the disk is full or failing. Free some space and run again.")
         if isinstance(error, FileNotFoundError) and error.filename:
             sys.exit(f"pixgrove: {error.filename} is missing. Run `dvc repro` or `dvc pull`.")
@@ -83,5 +84,5 @@ def skip_scores(metrics: Path, reason: str, **others: object) -> None:
 
 
 def require_wanted(features: str) -> None:
-    if (paths.SWITCHES / features).read_text().strip() != "on":
+    if (paths.SWITCHES / features).read_text().startswith("off"):
         raise NotApplicable(f"{features} is not in the list `features`")

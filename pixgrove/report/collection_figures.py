@@ -14,7 +14,9 @@ SHEET_COLUMNS, SHEET_ROWS, SHEET_SIDE = 10, 6, 96
 
 
 def class_counts(manifest: pd.DataFrame) -> Figure:
-    counts = manifest["label"].value_counts()
+    counts = (
+        manifest["label"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    )
     ratio = counts.iloc[0] / counts.iloc[-1]
     title = f"Images per class: the largest has {ratio:.1f} times the smallest"
     if len(counts) <= NAMED_CLASSES:

@@ -17,7 +17,12 @@ def explained_variance(curve: pd.DataFrame, name: str) -> Figure:
     axes.plot("components", "explained_variance", data=curve)
     for _, (count, share) in curve[curve["components"].isin([2, 10, 50, 100])].iterrows():
         axes.plot(count, share, "o", color=COLOURS[0])
-        axes.annotate(f"{share:.1%}", (count, share), (4, -12), textcoords="offset points")
+        axes.annotate(
+            f"{share:.1%}",
+            (count, share),
+            (7, -12 if share > 0.1 else -2),
+            textcoords="offset points",
+        )
     axes.set(xlabel="principal components", ylim=(0, 1.03))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))

@@ -12,6 +12,7 @@ from timm.models.vision_transformer import Block, VisionTransformer
 from torch import nn
 from torchvision.transforms.functional import normalize
 
+from pixgrove.cache import file_digest
 from pixgrove.errors import UserError
 from pixgrove.features.device import Device, best_device
 from pixgrove.features.encoder import Encoder, Setting
@@ -37,7 +38,10 @@ class ClassTokenBlock(nn.Module):
 
 
 def load(params: PretrainedParams, setting: Setting) -> Encoder:
-    return backbone(params, weights_file(params, setting.base), setting.side, best_device())
+    weights = weights_file(params, setting.base)
+    if file_digest(weights) != setting.model.facts.get("weights"):
+        raise UserError(f"{weights} has changed since the last run. Run `pixgrove run`.")
+    return backbone(params, weights, setting.side, best_device())
 
 
 def backbone(params: PretrainedParams, weights: Path, side: int, device: Device) -> Encoder:
