@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/installed
 	$(BIN)/pixgrove run
 
-test: .venv/installed
+test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -17,5 +17,9 @@ deps: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --editable ".[dev]"
+	$(BIN)/pip install --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --editable ".[dev,text]"
 	touch $@

@@ -44,7 +44,9 @@ def test_logistic_regression_reaches_scikit_learns_optimum(classes, c, balanced)
 
 
 @pytest.mark.parametrize("classes", [2, 3, 12])
-def test_svm_margins_equal_scikit_learns(classes):
+@pytest.mark.parametrize("team_rows", [5000, 100])
+def test_svm_margins_equal_scikit_learns(classes, team_rows, monkeypatch):
+    monkeypatch.setattr("pixgrove.classify.svm.TEAM_ROWS", team_rows)
     vectors, codes, scaled = task(classes)
     model = fit_classifier(SvmParams(kind="svm", c=3, max_images=999), vectors, codes, TRAIN, 0)
     reference = SVC(C=3, decision_function_shape="ovo").fit(scaled[TRAIN], codes[TRAIN])
