@@ -43,6 +43,7 @@ stages:
       - pixgrove/images/store.py
       - pixgrove/images/summary.py
       - pixgrove/images/table_cells.py
+      - pixgrove/images/table_columns.py
       - pixgrove/images/walk.py
       - pixgrove/labels.py
       - pixgrove/parallel.py

@@ -11,6 +11,7 @@ from pixgrove.features.cnn.train import score_cnn, train_cnn
 from pixgrove.features.deepcluster.clustering import balanced_order, pseudo_labels, whitened
 from pixgrove.features.deepcluster.evaluation import evaluate
 from pixgrove.features.deepcluster.train import train_deepcluster
+from pixgrove.features.device import Device
 from pixgrove.features.networks.applying import as_model
 from pixgrove.features.networks.augment import augment
 from pixgrove.features.networks.convnet import ConvNet
@@ -100,6 +101,17 @@ def test_the_cnn_learns_without_seeing_the_test_split(images, defaults):
     np.testing.assert_equal(
         train_cnn(blanked, labels, params, 0).model.arrays, trained.model.arrays
     )
+
+
+def test_the_cnn_learns_in_bfloat16(images, defaults, monkeypatch):
+    monkeypatch.setattr(
+        "pixgrove.features.cnn.train.best_device", lambda: Device("cpu", torch.bfloat16)
+    )
+    labels, params = (
+        labels_for(CODES),
+        changed(defaults.cnn, epochs=3, network={"channels": [8, 16]}),
+    )
+    assert score_cnn(train_cnn(images, labels, params, 0), images, labels)["test_accuracy"] > 0.9
 
 
 def test_early_stopping_restores_the_best_weights(images, defaults):

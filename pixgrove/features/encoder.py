@@ -86,5 +86,5 @@ def embed(
             elapsed = bar.format_dict["elapsed"]
             if cache and not forecast and elapsed > FORECAST_AFTER_SECONDS:
                 forecast = math.ceil(elapsed * len(missing) / bar.n / 60)
-                bar.write(f"Expect about {forecast} min for these {len(missing):,} images.")
+                bar.write(f"Expect about {forecast} min, then a few more for the later stages.")
     return np.stack([found[name] for name in names]), len(missing)

@@ -29,8 +29,8 @@ def plain_errors() -> Iterator[None]:
             sys.exit("pixgrove: the disk is full or failing. Free some space and run again.")
         if isinstance(error, FileNotFoundError) and error.filename:
             sys.exit(f"pixgrove: {error.filename} is missing. Run `dvc repro` or `dvc pull`.")
-        if isinstance(error, PermissionError):
-            sys.exit(f"pixgrove: no permission for {error.filename}.")
+        if isinstance(error, OSError) and error.filename:
+            sys.exit(f"pixgrove: {error.filename}: {error.strerror}.")
         raise
 
 
