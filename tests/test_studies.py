@@ -102,6 +102,12 @@ def test_handcrafted_parts(defaults, images):
     np.testing.assert_allclose((found["lbp"] ** 2).reshape(2, 16, 10).sum(axis=2), 1 / 16, 1e-5)
 
 
+def test_local_patterns_of_a_plain_background_ignore_its_offset(defaults):
+    square = np.pad(np.full((1, 8, 8), 200, "f"), ((0, 0), (10, 10), (10, 10)))
+    lifted = parts(square / 2 + np.float32(37.3), defaults.handcrafted)["lbp"]
+    assert np.abs(lifted - parts(square, defaults.handcrafted)["lbp"])[0, :10].max() == 0
+
+
 def test_the_robustness_matrix_is_whole(defaults, images):
     params = changed(
         defaults.robustness, variants=["normal", "scaled"], few_images=12, few_epochs=1

@@ -17,9 +17,13 @@ def parts(images: np.ndarray, params: HandcraftedParams) -> dict[str, np.ndarray
     count, size = images.shape[:2]
     cell = (size // params.cells,) * 2
     gradients = [hog(image, params.orientations, cell, (2, 2)) for image in images]
-    # It warns that floats can make equal pixels unequal, which scaling by a constant does not.
+    # It warns that rounding in its interpolation can make equal pixels unequal. At zero it cannot,
+    # so a plain background is moved there.
+    images_from_zero = images - images.min(axis=(1, 2), keepdims=True)
     warnings.filterwarnings("ignore", "Applying `local_binary_pattern`")
-    patterns = np.stack([local_binary_pattern(image, POINTS, 1, "uniform") for image in images])
+    patterns = np.stack(
+        [local_binary_pattern(image, POINTS, 1, "uniform") for image in images_from_zero]
+    )
     band = np.arange(size) * params.cells // size
     bins = (band[:, None] * params.cells + band) * PATTERNS + patterns.astype(int)
     histograms = [np.bincount(own.ravel(), minlength=params.cells**2 * PATTERNS) for own in bins]
