@@ -55,6 +55,7 @@ stages:
       - pixgrove/project/records.py
       - pixgrove/project/spreadsheets.py
       - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
       - pixgrove/schema.py
     params:
       - seed
@@ -104,6 +105,7 @@ stages:
       - pixgrove/project/records.py
       - pixgrove/project/spreadsheets.py
       - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
       - pixgrove/schema.py
     params:
       - seed
@@ -146,6 +148,7 @@ stages:
       - pixgrove/project/records.py
       - pixgrove/project/spreadsheets.py
       - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
       - pixgrove/schema.py
       - pixgrove/structure/kmeans.py
       - pixgrove/structure/neighbours.py
@@ -204,6 +207,7 @@ stages:
       - pixgrove/project/records.py
       - pixgrove/project/spreadsheets.py
       - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
       - pixgrove/schema.py
       - pixgrove/structure/agreement.py
       - pixgrove/structure/kmeans.py
@@ -247,6 +251,7 @@ stages:
         - pixgrove/project/paths.py
         - pixgrove/project/records.py
         - pixgrove/project/stage.py
+        - pixgrove/project/timing.py
         - pixgrove/schema.py
       params:
         - ${item}
@@ -271,6 +276,7 @@ stages:
         - pixgrove/project/records.py
         - pixgrove/project/spreadsheets.py
         - pixgrove/project/stage.py
+        - pixgrove/project/timing.py
         - pixgrove/schema.py
         - pixgrove/structure/pca.py
         - pixgrove/structure/pca_params.py
@@ -300,6 +306,7 @@ stages:
         - pixgrove/project/records.py
         - pixgrove/project/spreadsheets.py
         - pixgrove/project/stage.py
+        - pixgrove/project/timing.py
         - pixgrove/schema.py
         - pixgrove/structure/meanings.py
         - pixgrove/structure/scaling.py
@@ -330,6 +337,7 @@ stages:
         - pixgrove/project/records.py
         - pixgrove/project/spreadsheets.py
         - pixgrove/project/stage.py
+        - pixgrove/project/timing.py
         - pixgrove/schema.py
         - pixgrove/structure/agreement.py
         - pixgrove/structure/grid.py
@@ -358,6 +366,7 @@ stages:
         - pixgrove/cache.py
         - pixgrove/classify/comparison.py
         - pixgrove/classify/fitting.py
+        - pixgrove/classify/folds.py
         - pixgrove/classify/forest.py
         - pixgrove/classify/knn.py
         - pixgrove/classify/logistic.py
@@ -380,6 +389,7 @@ stages:
         - pixgrove/project/records.py
         - pixgrove/project/spreadsheets.py
         - pixgrove/project/stage.py
+        - pixgrove/project/timing.py
         - pixgrove/schema.py
         - pixgrove/structure/levels.py
         - pixgrove/structure/neighbours.py
@@ -394,7 +404,140 @@ stages:
       metrics:
         - metrics/${item}/classifiers.json: {cache: false}
       plots:
-        - plots/${item}/confusion.csv: {cache: false}
+        - plots/${item}/confusion.csv:
+            {cache: false, template: confusion_shares, x: predicted, y: actual}
+
+  groups:
+    cmd: python -m stages.groups ${features[0]}
+    deps:
+      - data/embeddings/${features[0]}.parquet
+      - stages/groups.py
+      - pixgrove/errors.py
+      - pixgrove/labels.py
+      - pixgrove/parallel.py
+      - pixgrove/project/params.py
+      - pixgrove/project/parquet.py
+      - pixgrove/project/paths.py
+      - pixgrove/project/records.py
+      - pixgrove/project/spreadsheets.py
+      - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
+      - pixgrove/schema.py
+      - pixgrove/structure/agreement.py
+      - pixgrove/structure/group_tables.py
+      - pixgrove/structure/groups.py
+      - pixgrove/structure/groups_params.py
+      - pixgrove/structure/merging.py
+      - pixgrove/structure/neighbour_graph.py
+      - pixgrove/structure/neighbours.py
+      - pixgrove/structure/scaling.py
+      - pixgrove/structure/ward.py
+      - pixgrove/structure/ward_params.py
+    params:
+      - seed
+      - groups
+    outs:
+      - data/groups.csv
+      - plots/groups/tables
+    metrics:
+      - metrics/groups.json: {cache: false}
+
+  audit:
+    cmd: python -m stages.audit ${features[0]}
+    deps:
+      - data/embeddings/${features[0]}.parquet
+      - data/manifest.parquet
+      - stages/audit.py
+      - pixgrove/audit/alignment.py
+      - pixgrove/audit/duplicates.py
+      - pixgrove/audit/findings.py
+      - pixgrove/audit/outliers.py
+      - pixgrove/audit/params.py
+      - pixgrove/audit/pictures.py
+      - pixgrove/audit/quality.py
+      - pixgrove/audit/suspects.py
+      - pixgrove/cache.py
+      - pixgrove/classify/folds.py
+      - pixgrove/classify/logistic.py
+      - pixgrove/errors.py
+      - pixgrove/images/store.py
+      - pixgrove/labels.py
+      - pixgrove/parallel.py
+      - pixgrove/progress.py
+      - pixgrove/project/code.py
+      - pixgrove/project/collection.py
+      - pixgrove/project/params.py
+      - pixgrove/project/parquet.py
+      - pixgrove/project/paths.py
+      - pixgrove/project/records.py
+      - pixgrove/project/spreadsheets.py
+      - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
+      - pixgrove/schema.py
+      - pixgrove/structure/neighbour_graph.py
+      - pixgrove/structure/neighbours.py
+      - pixgrove/structure/pca.py
+      - pixgrove/structure/scaling.py
+    params:
+      - seed
+      - audit
+    outs:
+      - data/findings
+    metrics:
+      - metrics/audit.json: {cache: false}
+
+  leak_effect:
+    cmd: python -m stages.leak_effect ${features[0]}
+    deps:
+      - data/findings
+      - plots/${features[0]}/classifiers
+      - stages/leak_effect.py
+      - pixgrove/audit/leak_effect.py
+      - pixgrove/errors.py
+      - pixgrove/labels.py
+      - pixgrove/project/parquet.py
+      - pixgrove/project/paths.py
+      - pixgrove/project/records.py
+      - pixgrove/project/spreadsheets.py
+      - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
+    metrics:
+      - metrics/leak_effect.json: {cache: false}
+
+  map:
+    cmd: python -m stages.map ${features[0]}
+    deps:
+      - data/embeddings/${features[0]}.parquet
+      - data/manifest.parquet
+      - stages/map.py
+      - pixgrove/cache.py
+      - pixgrove/errors.py
+      - pixgrove/images/store.py
+      - pixgrove/labels.py
+      - pixgrove/parallel.py
+      - pixgrove/progress.py
+      - pixgrove/project/code.py
+      - pixgrove/project/collection.py
+      - pixgrove/project/params.py
+      - pixgrove/project/parquet.py
+      - pixgrove/project/paths.py
+      - pixgrove/project/records.py
+      - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
+      - pixgrove/report/map.py
+      - pixgrove/report/map_params.py
+      - pixgrove/report/thumbnails.py
+      - pixgrove/schema.py
+      - pixgrove/structure/neighbour_graph.py
+      - pixgrove/structure/neighbours.py
+      - pixgrove/structure/pca.py
+    params:
+      - seed
+      - map
+    outs:
+      - data/map
+    metrics:
+      - metrics/map.json: {cache: false}
 
   figures:
     cmd: python -m stages.figures
@@ -420,6 +563,7 @@ stages:
       - pixgrove/project/records.py
       - pixgrove/project/spreadsheets.py
       - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
       - pixgrove/report/collection_figures.py
       - pixgrove/report/style.py
       - pixgrove/report/training_figures.py
@@ -451,6 +595,7 @@ stages:
         - pixgrove/project/records.py
         - pixgrove/project/spreadsheets.py
         - pixgrove/project/stage.py
+        - pixgrove/project/timing.py
         - pixgrove/report/classifier_figures.py
         - pixgrove/report/heatmap.py
         - pixgrove/report/structure_figures.py
@@ -489,9 +634,59 @@ stages:
         - pixgrove/project/records.py
         - pixgrove/project/spreadsheets.py
         - pixgrove/project/stage.py
+        - pixgrove/project/timing.py
         - pixgrove/report/classifier_figures.py
         - pixgrove/report/heatmap.py
         - pixgrove/report/study_figures.py
         - pixgrove/report/style.py
       plots:
         - plots/${item}/figures: {cache: false}
+
+  report:
+    cmd: python -m stages.report
+    deps:
+      - data/manifest.parquet
+      - data/skipped.csv
+      - data/unmatched.csv
+      - data/groups.csv
+      - data/findings
+      - data/map
+      - metrics
+      - plots
+      - pixgrove/report/page/assets
+      - stages/report.py
+      - pixgrove/audit/leak_effect.py
+      - pixgrove/cache.py
+      - pixgrove/errors.py
+      - pixgrove/images/layout.py
+      - pixgrove/images/params.py
+      - pixgrove/images/store.py
+      - pixgrove/labels.py
+      - pixgrove/parallel.py
+      - pixgrove/progress.py
+      - pixgrove/project/code.py
+      - pixgrove/project/collection.py
+      - pixgrove/project/params.py
+      - pixgrove/project/parquet.py
+      - pixgrove/project/paths.py
+      - pixgrove/project/records.py
+      - pixgrove/project/results.py
+      - pixgrove/project/spreadsheets.py
+      - pixgrove/project/stage.py
+      - pixgrove/project/timing.py
+      - pixgrove/report/page/audit_section.py
+      - pixgrove/report/page/blocks.py
+      - pixgrove/report/page/charts.py
+      - pixgrove/report/page/collection_sections.py
+      - pixgrove/report/page/confusion.py
+      - pixgrove/report/page/image_data.py
+      - pixgrove/report/page/model_sections.py
+      - pixgrove/report/page/results.py
+      - pixgrove/report/page/summary.py
+      - pixgrove/report/page/writing.py
+      - pixgrove/report/thumbnails.py
+      - pixgrove/schema.py
+    params:
+      - params.yaml:  # the page shows them all
+    outs:
+      - report

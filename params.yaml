@@ -6,7 +6,7 @@ data:
   labels: null  # a table of file names and labels, in place of the folders' names
 
 # The representations to build and compare: pretrained, cnn, hog_bow, deepcluster, pixels,
-# handcrafted.
+# handcrafted. The groups, the audit and the map use the first.
 features: [pretrained, cnn, hog_bow, deepcluster]
 
 studies: []  # further experiments: mlp_grid, robustness, tune_cnn
@@ -125,6 +125,15 @@ compare_classifiers:
   resample_max_images: 4000  # the one subsample that folds and repeats share
   train_score_max_images: 3000  # training accuracy is measured on this many
   confusion_classes: 30  # the largest ones
+
+groups:
+  k: auto  # a number, classes (as many as there are), or auto, which never looks at the labels
+
+audit:
+  duplicate_similarity: 0.8  # of two images' fine detail, once aligned; 1 finds only exact copies
+
+map:
+  max_images: 25000  # the report's map shows a sample of a larger collection
 
 mlp_grid:
   epochs: {pixels: 50, pretrained: 10}  # the feature sets to search on, each with its epochs

@@ -22,8 +22,8 @@ def main() -> None:
         from pixgrove.features.networks.applying import as_model
 
         collection = open_collection()
-        store, labels = collection.store, collection.labels
-        images = store.read_all(min(params.size, store.side), store.channels)
+        labels = collection.labels
+        images = collection.images(params.size)
         cache = collection.checkpoints("deepcluster", params.model_dump(), seed)
         encoder, history = train_deepcluster(images[labels.fitting_rows()], params, seed, cache)
 

@@ -1,7 +1,5 @@
 """Decode each image once into the store, and write the manifest with labels and splits."""
 
-from pathlib import Path
-
 from pixgrove.cache import Cache
 from pixgrove.images.ingest import ingest
 from pixgrove.images.inventory import Inventory
@@ -22,7 +20,7 @@ def main() -> None:
     record = read_record(paths.INVENTORY)
     paths.refuse_generated(data.source, data.labels)
     root = source_folder(data.source, home, Cache(paths.side_cache(), "scan"))
-    labels = home / Path(data.labels).expanduser() if data.labels else None
+    labels = paths.given(data.labels) if data.labels else None
     cache = Cache(paths.side_cache(), code_digest("pixgrove.images.ingest"))
     clear(paths.MANIFEST, paths.STORE)
 

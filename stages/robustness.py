@@ -18,9 +18,9 @@ def main() -> None:
     metrics, tables = paths.metrics("robustness"), paths.tables("robustness", "tables")
     with skippable(metrics, tables):
         collection = open_collection()
-        store, labels = collection.store, collection.labels
+        labels = collection.labels
         labels.require_scorable()
-        images = store.read_all(min(cnn.size, store.side), store.channels)
+        images = collection.images(cnn.size)
 
         recipe = params.model_dump(), cnn.model_dump(), seed
         table = robustness(

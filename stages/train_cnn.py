@@ -24,11 +24,8 @@ def main() -> None:
         collection.labels.require_scorable()
         from pixgrove.features.cnn.train import score_cnn, train_cnn  # torch takes seconds
 
-        store, cache = (
-            collection.store,
-            collection.checkpoints("train_cnn", params.model_dump(), seed),
-        )
-        images = store.read_all(min(params.size, store.side), store.channels)
+        cache = collection.checkpoints("train_cnn", params.model_dump(), seed)
+        images = collection.images(params.size)
         trained = train_cnn(images, collection.labels, params, seed, cache)
 
         write_model(model, trained.model, code=encoder_digest("cnn"))

@@ -23,9 +23,9 @@ def main() -> None:
     metrics, tables = paths.metrics("tune_cnn"), paths.tables("tune_cnn", "tables")
     with skippable(metrics, tables):
         collection = open_collection()
-        store, labels = collection.store, collection.labels
+        labels = collection.labels
         labels.require_scorable()
-        images = store.read_all(min(cnn.size, store.side), store.channels)
+        images = collection.images(cnn.size)
         # Without the values that the search sets, so that applying its winner repeats no trial.
         recipe = with_choice(cnn, 0, 0, 0).model_dump(), params.max_images, seed
 

@@ -4,7 +4,7 @@ import gzip
 
 import numpy as np
 import pandas as pd
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from pixgrove.labels import Labels
 
@@ -50,3 +50,15 @@ def changed(params, **changes):
     for key, value in changes.items():
         values[key] = values[key] | value if isinstance(value, dict) else value
     return type(params).model_validate(values)
+
+
+def scene(seed, size=(160, 120), layout=None):
+    """Sharp shapes of many sizes. Scenes of one `layout` share their broad shapes only."""
+    generator = np.random.default_rng(seed)
+    broad = np.random.default_rng([1, seed if layout is None else layout])
+    image = Image.fromarray(broad.integers(30, 170, (3, 4, 3), np.uint8)).resize(size)
+    pen = ImageDraw.Draw(image, "RGBA")
+    for x, y, reach in generator.uniform(0, [*size, 16], (120, 3)):
+        colour = *generator.integers(0, 200, 3).tolist(), 110
+        pen.rectangle([x - reach, y - reach / 2, x + reach / 2, y + reach], colour)
+    return image

@@ -11,10 +11,11 @@ from sklearn.svm import SVC
 
 from pixgrove.classify.comparison import compare
 from pixgrove.classify.fitting import fit_classifier
+from pixgrove.classify.folds import stratified_folds
 from pixgrove.classify.forest import fit_forest, forest_votes
 from pixgrove.classify.params import KnnParams, LogisticParams, SvmParams
 from pixgrove.classify.predicting import class_scores, predict, probabilities
-from pixgrove.classify.resampling import resample, stratified_folds, subsample
+from pixgrove.classify.resampling import resample, subsample
 from pixgrove.classify.scores import interval, summary
 from pixgrove.classify.significance import corrected_p, holm
 from tests.pictures import blobs, changed, labels_for

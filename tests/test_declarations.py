@@ -24,6 +24,7 @@ LAYERS = {
     "structure": 1,
     "classify": 2,
     "features": 3,
+    "audit": 3,
     "studies": 4,
     "report": 5,
     "project": 6,
@@ -65,6 +66,9 @@ def test_a_stages_params_are_the_keys_that_it_reads(name):
         )
     )
     read |= {"seed"} if "load_seed()" in script else set()
+    if STAGES[name].get("params") == [{"params.yaml": None}]:  # all of them
+        assert name == "report"
+        return
     assert {key.strip("${}") for key in STAGES[name].get("params", [])} == read
 
 

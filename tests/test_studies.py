@@ -15,7 +15,7 @@ from pixgrove.structure.meanings import class_meanings
 from pixgrove.structure.ward import grow_tree
 from pixgrove.studies import tuning
 from pixgrove.studies.mlp_grid import search
-from pixgrove.studies.mlp_stack import Stack, initial_layers, train_stack
+from pixgrove.studies.mlp_stack import Stack, initial_layers, steps
 from pixgrove.studies.robustness import headline, robustness
 from pixgrove.studies.variants import variant
 from tests.pictures import blobs, changed, labels_for, stripes
@@ -48,7 +48,8 @@ def test_a_preset_never_overrides_the_users_source():
 def test_a_stack_trains_each_network_as_torchs_sgd_does(depth, activation, loss):
     inputs, codes = map(torch.from_numpy, blobs(3, 30, 7, 0))
     stack = Stack(depth, 5, 16, activation, loss, (0.01, 0.1))
-    trained = train_stack(stack, (inputs, codes), (inputs, codes), 3, epochs=1, seed=0)
+    trained = initial_layers(stack, 7, 3, 0)
+    list(steps(stack, trained, (inputs, codes), torch.Generator().manual_seed(0)))
     for place, rate in enumerate(stack.rates):
         layers = [
             [t[place].requires_grad_() for t in pair] for pair in initial_layers(stack, 7, 3, 0)
@@ -63,7 +64,7 @@ def test_a_stack_trains_each_network_as_torchs_sgd_does(depth, activation, loss)
             optimizer.zero_grad()
             {"cross_entropy": entropy, "sse": squares, "mse": squares / len(batch)}[loss].backward()
             optimizer.step()
-        for (found, _), (expected, _) in zip(trained.layers, layers, strict=True):
+        for (found, _), (expected, _) in zip(trained, layers, strict=True):
             assert torch.allclose(found[place], expected, atol=1e-5)
 
 

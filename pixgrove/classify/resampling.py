@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pixgrove.classify.fitting import fit_classifier
+from pixgrove.classify.folds import stratified_folds
 from pixgrove.classify.params import CompareParams
 from pixgrove.classify.predicting import predict
 from pixgrove.classify.scores import summary
@@ -34,18 +35,6 @@ def subsample(
     scored = capped(labels.rows("val"), cap // 2, seed, labels.codes)
     others = capped(labels.rows("train"), cap - len(scored), seed, labels.codes)
     return np.union1d(scored, others), scored
-
-
-def stratified_folds(
-    rows: np.ndarray, codes: np.ndarray, twins: np.ndarray, folds: int, seed: list[int]
-) -> list[np.ndarray]:
-    """Deal each class round the folds. Rows with the same `twins` value go to the same fold."""
-    generator = np.random.default_rng(seed)
-    _, first, unit = np.unique(twins[rows], return_index=True, return_inverse=True)
-    class_order = generator.permutation(codes.max() + 1)
-    order = np.lexsort((generator.random(len(first)), class_order[codes[rows[first]]]))
-    fold = np.argsort(order) % folds
-    return [rows[fold[unit] == number] for number in range(min(folds, len(first)))]
 
 
 def resample(

@@ -47,6 +47,14 @@ class ImageStore:
             return pixels[..., None].repeat(channels, axis=3)
         return np.stack([squared(image, size, channels) for image in pixels])
 
+    def grey(self, row: int) -> Image.Image:
+        """One image at its stored size and shape."""
+        if self._array is not None:
+            return Image.fromarray(self._array[row])
+        with Image.open(stored_file(self.folder, self.names[row])) as image:
+            image.draft("L", None)  # a JPEG's colours are then not decoded
+            return image.convert("L")
+
     def read_all(self, size: int, channels: int) -> np.ndarray:
         """Every image, on all cores."""
         count = len(self.names)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
+from pixgrove.audit.params import AuditParams
 from pixgrove.classify.params import CompareParams
 from pixgrove.features.cnn.params import CnnParams
 from pixgrove.features.deepcluster.params import DeepclusterParams
@@ -15,8 +16,10 @@ from pixgrove.features.pretrained.params import PretrainedParams
 from pixgrove.images.params import DataParams
 from pixgrove.project import paths
 from pixgrove.project.params import checked, parse_params
+from pixgrove.report.map_params import MapParams
 from pixgrove.schema import Params, Whole
 from pixgrove.structure.grid_params import KmeansGridParams
+from pixgrove.structure.groups_params import GroupsParams
 from pixgrove.structure.pca_params import PcaParams
 from pixgrove.structure.ward_params import DendrogramParams
 from pixgrove.studies.mlp_params import MlpGridParams
@@ -43,6 +46,9 @@ class AllParams(Params):
     dendrogram: DendrogramParams
     kmeans_grid: KmeansGridParams
     compare_classifiers: CompareParams
+    groups: GroupsParams
+    audit: AuditParams
+    map: MapParams
     mlp_grid: MlpGridParams
     robustness: RobustnessParams
     tune_cnn: TuneCnnParams

@@ -92,20 +92,23 @@ def similar(image: str, k: int) -> None:
 @click.option(
     "--by",
     type=click.Choice(["group", "label", "macro"]),
-    default="group",
-    show_default=True,
-    help="K-Means cluster, class, or macro-category.",
+    help="Group (the default), class, or macro-category.",
 )
-@click.option("-k", type=click.IntRange(1), help="Take the clustering or cut nearest this many.")
+@click.option("-k", type=click.IntRange(1), help="Cut the tree into about this many folders.")
+@click.option(
+    "--clean",
+    is_flag=True,
+    help="Leave out duplicates and leaks. Without --by, keep the source's own folders.",
+)
 @click.option("--copy", is_flag=True, default=os.name == "nt", help="Write copies, not links.")
-def export(folder: Path, by: str, k: int | None, copy: bool) -> None:
+def export(folder: Path, by: str | None, k: int | None, clean: bool, copy: bool) -> None:
     """Sort the collection into folders under the new DIR.
 
     The source is never changed.
     """
     from pixgrove.project import exporting
 
-    click.echo(exporting.export(open_project(), folder.expanduser(), by, k, copy))
+    click.echo(exporting.export(open_project(), folder.expanduser(), by, k, copy, clean))
 
 
 def main() -> None:

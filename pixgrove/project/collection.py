@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from pixgrove.cache import Cache, digest
@@ -17,6 +18,10 @@ class Collection:
     manifest: pd.DataFrame
     labels: Labels
     store: ImageStore
+
+    def images(self, largest: int) -> np.ndarray:
+        """All of them, at that side or else at their own smaller one."""
+        return self.store.read_all(min(largest, self.store.side), self.store.channels)
 
     def checkpoints(self, stage: str, *recipe: object) -> Cache:
         """A part of the side cache for one training run: these images, code and recipe."""

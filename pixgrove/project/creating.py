@@ -17,7 +17,7 @@ TEMPLATE = LIBRARY / "template" if (LIBRARY / "template").is_dir() else LIBRARY.
 COPIED = Path(
     ".pixgrove.json"
 )  # the hash of each file as it was copied, to tell it from the user's
-CODE = ("dvc.yaml", "stages/*.py", "presets/*.yaml")
+CODE = ("dvc.yaml", "stages/*.py", "presets/*.yaml", ".dvc/plots/*.json")
 # Written only where there is none, and the user's from then on.
 STARTERS = (
     *(".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore"),
@@ -32,15 +32,12 @@ def create_project(root: Path, source: str | None, labels: str | None, preset: s
     if root.resolve() == TEMPLATE.resolve():
         raise UserError(f"{root} is pixgrove's own checkout, which is a project already.")
     new = not (root / COPIED).exists()
-    if new and (
-        taken := [
-            p for p in (paths.PARAMS, paths.INVENTORY, *paths.GENERATED) if (root / p).exists()
-        ]
-    ):
-        raise UserError(f"{root / taken[0]} would be overwritten. Choose another folder.")
+    if taken := _in_the_way(root, new):
+        way_out = "Choose another folder" if new else "Move it away first"
+        raise UserError(f"{root / taken[0]} would be overwritten. {way_out}.")
     code = _files(*CODE) | {
         f"pixgrove/{file.relative_to(LIBRARY).as_posix()}": file
-        for file in sorted(LIBRARY.rglob("*.py"))
+        for file in sorted([*LIBRARY.rglob("*.py"), *LIBRARY.glob("report/page/assets/*.*")])
         if not file.is_relative_to(LIBRARY / "template")
     }
     hashes = {name: file_digest(file) for name, file in code.items()}
@@ -60,6 +57,21 @@ def create_project(root: Path, source: str | None, labels: str | None, preset: s
     if source and Path(source).expanduser().exists():
         keep_out_of_git(root, Path(_located(source, root)))
     return new
+
+
+def _in_the_way(root: Path, new: bool) -> list[Path]:
+    """The user's files where a run writes. In a project, that is where only this version does."""
+    places = [paths.PARAMS, paths.INVENTORY, *paths.GENERATED]
+    if not new and (root / "dvc.yaml").exists():
+        old, now = (
+            (folder / "dvc.yaml").read_text(encoding="utf-8") for folder in (root, TEMPLATE)
+        )
+        places = [
+            p for p in places if f"- {p.as_posix()}\n" in now and f"- {p.as_posix()}" not in old
+        ]
+    elif not new:
+        places = []
+    return [place for place in places if (root / place).exists()]
 
 
 def _files(*patterns: str) -> dict[str, Path]:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 import pandas as pd
 from PIL import Image
+from scipy.cluster import hierarchy
 
 from pixgrove.cache import Cache
 from pixgrove.errors import UserError
@@ -20,13 +21,36 @@ from pixgrove.project.api import Project
 from pixgrove.project.parquet import read_table
 from pixgrove.project.records import read_record
 from pixgrove.project.repository import keep_out_of_git
+from pixgrove.project.spreadsheets import read_csv
 
+COPIES = ("duplicates", "leakage")
 UNSORTED = "unsorted"  # for images without a label, or whose class is not in the tree
 
 
-def export(project: Project, target: Path, by: str, count: int | None, copy: bool) -> str:
-    """Returns a line that says what was written."""
-    manifest, folders = project.manifest, _folder_names(_grouping(project, by, count))
+def export(
+    project: Project,
+    target: Path,
+    by: str | None,
+    count: int | None,
+    copy: bool,
+    clean: bool = False,
+) -> str:
+    """Returns a line that says what was written. Without `by`, a clean export keeps the source's
+    own folders, and with them its labels and splits."""
+    manifest, store = project.manifest, project.made(paths.STORE)
+    pixels = np.load(store / ARRAY_FILE, mmap_mode="r") if (store / ARRAY_FILE).exists() else None
+    if by or not clean:
+        folders = _folder_names(_grouping(project, by or "group", count))
+    elif pixels is None:
+        folders = manifest["path"].map(lambda path: str(PurePosixPath(path).parent))
+    else:
+        folders = manifest["split"] + "/" + _folder_names(manifest["label"])
+    kept = manifest.assign(folder=folders)
+    if clean:
+        copies = pd.concat(_table(project, paths.FINDINGS / f"{name}.csv") for name in COPIES)
+        if not copies["other"].isin(manifest["path"]).all():  # or the only copy would be dropped
+            raise UserError("The last run ended before the audit. Run `pixgrove run`.")
+        kept = kept[~kept["path"].isin(copies["path"])]
     inventory = read_record(project.made(paths.INVENTORY))
     given = project.root / Path(inventory["data"]["source"]).expanduser()
     _check_target(target, project, given)
@@ -36,15 +60,12 @@ def export(project: Project, target: Path, by: str, count: int | None, copy: boo
     except UserError:  # the stored copies will do
         source = given
     on_disk = {printable(path): source / path for path in inventory["files"]}
-    store = project.made(paths.STORE)
-    pixels = np.load(store / ARRAY_FILE, mmap_mode="r") if (store / ARRAY_FILE).exists() else None
 
     keep_out_of_git(project.root, target.absolute())
     taken: set[str] = set()
     reduced = 0
-    for row, (folder, path, stored) in enumerate(
-        progress("Exporting", list(zip(folders, manifest["path"], manifest["stored"], strict=True)))
-    ):
+    images = kept[["folder", "path", "stored"]].itertuples()
+    for row, folder, path, stored in progress("Exporting", images, len(kept)):
         (target / folder).mkdir(parents=True, exist_ok=True)
         name = PurePosixPath(path)
         if pixels is not None:
@@ -61,12 +82,30 @@ def export(project: Project, target: Path, by: str, count: int | None, copy: boo
         else:
             file = _unused(f"{folder}/{name.stem}", name.suffix, taken)
             (target / file).symlink_to(on_disk[path].resolve())
-    note = (
-        f" {reduced:,} originals are not here, so their stored small copies stand in."
-        if reduced
-        else ""
-    )
-    return f"Wrote {len(manifest):,} images to {folders.nunique():,} folders in {target}.{note}"
+    said = f"Wrote {len(kept):,} images to {kept['folder'].nunique():,} folders in {target}."
+    if clean:
+        said += f" Left out {len(manifest) - len(kept):,} duplicates and leaks."
+    if reduced:
+        said += f" {reduced:,} originals are not here, so their stored small copies stand in."
+    return said
+
+
+def _table(project: Project, file: Path) -> pd.DataFrame:
+    project.made(Path(*file.parts[:2]))
+    if (table := read_csv(project.root / file)) is None:
+        raise UserError(f"The stage that makes {file} was skipped. Its metrics say why.")
+    return table
+
+
+def _groups(project: Project, count: int | None) -> pd.Series:
+    members = _table(project, paths.GROUPS)
+    if not members["path"].equals(project.manifest["path"]):
+        raise UserError("The last run ended before the groups were found. Run `pixgrove run`.")
+    if not count or count >= members["group"].max():
+        return members["group"]
+    linkage = _table(project, paths.tables("groups", "tables") / "linkage.csv").to_numpy(float)
+    branches = hierarchy.cut_tree(linkage, n_clusters=count).ravel()
+    return pd.Series(branches[members["group"] - 1] + 1)
 
 
 def _check_target(target: Path, project: Project, source: Path) -> None:
@@ -78,21 +117,20 @@ def _check_target(target: Path, project: Project, source: Path) -> None:
 
 
 def _grouping(project: Project, by: str, count: int | None) -> pd.Series:
-    """Each image's group. `count` picks the nearest number of groups among those that were made."""
+    """Each image's folder. `count` cuts the groups' tree, or picks among the class tree's cuts."""
     labels, features = project.manifest["label"], project.features[0]
     if by != "group" and labels.isna().all():
         raise UserError(f"--by {by} needs labels, and these images have none. Try --by group.")
     if by == "label":
         return labels
     if by == "group":
-        options = read_table(project.made(paths.clusters(features))).drop(columns="path") + 1
-        wanted = count or labels.nunique() or 20
+        numbers = _groups(project, count)
     else:
         levels = read_table(project.made(paths.levels(features))).set_index("class")
-        options, wanted = levels.reindex(labels).reset_index(drop=True), count or 10
         if levels.columns.empty:
             raise UserError("The tree has no cuts. Set dendrogram.counts or dendrogram.heights.")
-    numbers = options[(options.nunique() - wanted).abs().idxmin()]
+        options = levels.reindex(labels).reset_index(drop=True)
+        numbers = options[(options.nunique() - (count or 10)).abs().idxmin()]
     digits = len(str(int(numbers.max())))
     return numbers.map(lambda number: f"{by}-{int(number):0{digits}}", na_action="ignore")
 

@@ -59,9 +59,10 @@ def read_embeddings(file: Path) -> Embeddings:
 
 
 def read_origin(file: Path) -> dict[str, Any]:
-    if reason := skip_reason(file):
+    record = _record(file)
+    if reason := record.get("skip_reason"):
         raise NotApplicable(reason)
-    return _record(file)
+    return record
 
 
 def write_skipped(file: Path, reason: str) -> None:

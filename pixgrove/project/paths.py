@@ -17,6 +17,12 @@ UNMATCHED = Path("data/unmatched.csv")
 MODELS = Path("data/models")
 EMBEDDINGS = Path("data/embeddings")
 ANALYSIS = Path("data/analysis")
+GROUPS = Path("data/groups.csv")
+FINDINGS = Path("data/findings")
+MAP = Path("data/map")
+LAYOUT, THUMBNAILS = MAP / "layout.parquet", MAP / "thumbnails"
+REPORT = Path("report")
+SUMMARY = REPORT / "findings.txt"
 METRICS = Path("metrics")
 PLOTS = Path("plots")
 FIGURES = PLOTS / "figures"
@@ -25,7 +31,7 @@ PICTURES = PLOTS / "pictures"  # figures that show the user's images, and so sta
 # These are emptied or overwritten by a run, so nothing of the user's may stand in them.
 GENERATED = (
     *(SIDE_CACHE, SWITCHES, MANIFEST, STORE, SKIPPED, UNMATCHED),
-    *(MODELS, EMBEDDINGS, ANALYSIS, METRICS, PLOTS),
+    *(MODELS, EMBEDDINGS, ANALYSIS, GROUPS, FINDINGS, MAP, REPORT, METRICS, PLOTS),
 )
 
 
@@ -38,10 +44,15 @@ def side_cache() -> Path:
     return home() / SIDE_CACHE
 
 
-def refuse_generated(*given: str | None) -> None:
+def given(name: str) -> Path:
+    """A path from params.yaml."""
+    return home() / Path(name).expanduser()
+
+
+def refuse_generated(*names: str | None) -> None:
     """Stop before a run overwrites the user's own images or labels."""
-    for name in filter(None, given):
-        path = (home() / Path(name).expanduser()).resolve()
+    for name in filter(None, names):
+        path = given(name).resolve()
         for generated in GENERATED:
             if path.is_relative_to(home().resolve() / generated):
                 raise UserError(f"A run overwrites {generated}. Move {name} somewhere else.")

@@ -15,8 +15,17 @@ from pixgrove.project.params_editing import (
 )
 from pixgrove.project.records import write_whole
 from pixgrove.project.repository import ensure_repository
+from pixgrove.project.timing import print_ending
 
-PIPELINE = [".dvc/config", "dvc.yaml", "dvc.lock", "params.yaml", "stages", "pixgrove"]
+PIPELINE = [
+    ".dvc/config",
+    ".dvc/plots",
+    "dvc.yaml",
+    "dvc.lock",
+    "params.yaml",
+    "stages",
+    "pixgrove",
+]
 
 
 def run_pipeline(root: Path, preset: str | None, settings: Sequence[str]) -> int:
@@ -33,4 +42,7 @@ def run_pipeline(root: Path, preset: str | None, settings: Sequence[str]) -> int
     search = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
     environment = os.environ | {"PATH": search, "DVC_NO_ANALYTICS": "1"}
     environment.pop("DVC_ROOT", None)
-    return subprocess.call([sys.executable, "-m", "dvc", "repro"], cwd=root, env=environment)
+    status = subprocess.call([sys.executable, "-m", "dvc", "repro"], cwd=root, env=environment)
+    if status == 0:
+        print_ending(root)
+    return status

@@ -19,7 +19,7 @@ from pixgrove.project.records import read_record, write_record
 def record_inventory(data: DataParams, seed: int, cache: Cache) -> None:
     home = paths.home()
     paths.refuse_generated(data.source, data.labels)
-    labels = home / Path(data.labels).expanduser() if data.labels else None
+    labels = paths.given(data.labels) if data.labels else None
     # All else that reruns ingest, which cannot work without the source.
     reads = {"data": data.model_dump(), "seed": seed, "code": code_digest("stages.ingest")}
     if labels and labels.is_file():

@@ -7,7 +7,10 @@ from typing import TextIO
 import pandas as pd
 
 FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?\Z)[-+=@\t\r]")
-TEXT_COLUMNS = ("class", "actual", "predicted", "classifier", "level", "target", "members")
+TEXT_COLUMNS = (
+    *("path", "other", "label", "other_label", "suggested", "commonest_label", "reason"),
+    *("class", "actual", "predicted", "classifier", "level", "target", "members"),
+)
 
 
 def _disarmed(cell: object) -> object:

@@ -12,6 +12,7 @@ from pathlib import Path
 from pixgrove.errors import NotApplicable, UserError
 from pixgrove.project import paths
 from pixgrove.project.records import write_metrics
+from pixgrove.project.timing import note_time
 
 
 @contextmanager
@@ -39,8 +40,10 @@ def run(main: Callable[..., None]) -> None:
     if len(sys.argv) != 1 + len(names) or any(word.startswith("-") for word in sys.argv[1:]):
         usage = " ".join(["python -m", f"stages.{Path(sys.argv[0]).stem}", *map(str.upper, names)])
         sys.exit(f"{sys.modules['__main__'].__doc__}\nUsage: {usage}")
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     with plain_errors():
         main(*sys.argv[1:])
+        note_time()
 
 
 def clear(*outputs: Path) -> None:

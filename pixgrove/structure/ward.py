@@ -82,13 +82,16 @@ def members(levels: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["level", "macro_category", "classes", "members"])
 
 
+def linkage_table(linkage: np.ndarray, order: np.ndarray) -> pd.DataFrame:
+    """SciPy's linkage matrix, with the leaves numbered in their `order`."""
+    number = np.concatenate([np.argsort(order), np.arange(len(order), 2 * len(order) - 1)])
+    left, right = number[linkage[:, :2].astype(int)].T
+    heights, sizes = linkage[:, 2], linkage[:, 3].astype(int)
+    return pd.DataFrame({"left": left, "right": right, "height": heights, "classes": sizes})
+
+
 def tree_tables(tree: ClassTree) -> dict[str, pd.DataFrame]:
-    """SciPy's linkage matrix and the centroids' distances, with classes numbered in leaf order."""
-    count = len(tree.classes)
-    number = np.concatenate([np.argsort(tree.order), np.arange(count, 2 * count - 1)])
-    left, right = number[tree.linkage[:, :2].astype(int)].T
-    heights, sizes = tree.linkage[:, 2], tree.linkage[:, 3].astype(int)
+    """The linkage and the centroids' distances, with classes numbered in leaf order."""
     distances = pd.DataFrame(tree.distances[np.ix_(tree.order, tree.order)])
     distances.insert(0, "class", [tree.classes[leaf] for leaf in tree.order])
-    linkage = pd.DataFrame({"left": left, "right": right, "height": heights, "classes": sizes})
-    return {"linkage": linkage, "distances": distances}
+    return {"linkage": linkage_table(tree.linkage, tree.order), "distances": distances}

@@ -13,7 +13,14 @@ from pixgrove.labels import Labels
 from pixgrove.parallel import parallel_map
 from pixgrove.progress import progress
 from pixgrove.studies.mlp_params import MlpGridParams
-from pixgrove.studies.mlp_stack import Examples, Stack, TrainedStack, predictions, train_stack
+from pixgrove.studies.mlp_stack import (
+    Curves,
+    Examples,
+    Stack,
+    final_layers,
+    predictions,
+    train_stack,
+)
 
 MOST_CONFUSED, MOST_PICTURED = 30, 10
 
@@ -37,8 +44,8 @@ def size_stacks(params: MlpGridParams) -> list[Stack]:
 
 def train_stacks(
     stacks: list[Stack], train: Examples, val: Examples, classes: int, epochs: int, seed: int
-) -> Iterator[TrainedStack]:
-    def work(stack: Stack) -> TrainedStack:
+) -> Iterator[Curves]:
+    def work(stack: Stack) -> Curves:
         torch.set_num_threads(1)
         torch.set_flush_denormal(True)  # saturated units make them, and they are very slow
         return train_stack(stack, train, val, classes, epochs, seed)
@@ -49,12 +56,13 @@ def train_stacks(
 def search(
     vectors: np.ndarray, labels: Labels, params: MlpGridParams, epochs: int, seed: int
 ) -> MlpGrid:
-    train, val, test = (
-        (torch.from_numpy(vectors[rows]), torch.from_numpy(labels.codes[rows]))
-        for rows in map(labels.rows, ("train", "val", "test"))
-    )
+    def examples(*splits: str) -> Examples:
+        rows = labels.rows(*splits)
+        return torch.from_numpy(vectors[rows]), torch.from_numpy(labels.codes[rows])
+
+    train, val, test = map(examples, ("train", "val", "test"))
     rows: list[dict[str, object]] = []
-    best: dict[int, tuple[float, Stack, int, TrainedStack]] = {}
+    best: dict[int, tuple[float, Stack, int, Curves]] = {}
 
     def try_all(phase: str, stacks: list[Stack]) -> None:
         results = train_stacks(stacks, train, val, len(labels.classes), epochs, seed)
@@ -79,12 +87,17 @@ def search(
     winners, curves, confusions, class_weights = [], [], [], {}
     largest = labels.largest(MOST_CONFUSED)
     for depth, (accuracy, stack, place, trained) in best.items():
+        alone = replace(stack, rates=(stack.rates[place],))
+        best_epoch = int(trained.val_accuracy[:, place].argmax()) + 1
+        layers = final_layers(
+            alone, examples("train", "val"), len(labels.classes), best_epoch, seed
+        )
         predicted, truth = (
-            predictions(trained.layers, stack.activation, test[0])[place].numpy(),
+            predictions(layers, stack.activation, test[0])[0].numpy(),
             test[1].numpy(),
         )
         scores = {"val_accuracy": accuracy, "test_accuracy": np.mean(predicted == truth)}
-        winners.append(_described(stack, place) | scores)
+        winners.append(_described(stack, place) | {"epochs": best_epoch} | scores)
         curve = {
             "train_loss": trained.train_loss[:, place],
             "val_accuracy": trained.val_accuracy[:, place],
@@ -95,7 +108,7 @@ def search(
         confusions.append(
             confusion(truth, predicted, labels.classes, largest).assign(hidden_layers=depth)
         )
-        matrices = [torch.eye(vectors.shape[1]), *(weights[place] for weights, _ in trained.layers)]
+        matrices = [torch.eye(vectors.shape[1]), *(weights[0] for weights, _ in layers)]
         class_weights[depth] = torch.linalg.multi_dot(matrices).T.numpy()
     return MlpGrid(
         pd.DataFrame(rows),

@@ -5,8 +5,9 @@ Autograd gives each layer's output gradient; its weights then change in one fuse
 so that no gradient as large as the weights is ever written to memory.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import torch
@@ -27,8 +28,7 @@ class Stack:
 
 
 @dataclass(frozen=True)
-class TrainedStack:
-    layers: Layers  # each network as it was after its best epoch on validation
+class Curves:
     train_loss: np.ndarray  # (epochs, stack)
     val_accuracy: np.ndarray
 
@@ -50,11 +50,11 @@ def forward(
 ) -> list[tuple[torch.Tensor, torch.Tensor]]:
     """Each layer's input and output. The last output is the (stack, images, classes) logits."""
     values = inputs.expand(len(layers[0][0]), -1, -1)
-    steps: Layers = []
+    passed: Layers = []
     for weights, bias in layers:
-        values = getattr(torch, activation)(values) if steps else values
-        steps.append((values, values := torch.baddbmm(bias, values, weights).requires_grad_()))
-    return steps
+        values = getattr(torch, activation)(values) if passed else values
+        passed.append((values, values := torch.baddbmm(bias, values, weights).requires_grad_()))
+    return passed
 
 
 def losses(kind: str, logits: torch.Tensor, wanted: torch.Tensor) -> torch.Tensor:
@@ -72,30 +72,48 @@ def predictions(layers: Layers, activation: str, inputs: torch.Tensor) -> torch.
     )
 
 
+def steps(
+    stack: Stack, layers: Layers, train: Examples, generator: torch.Generator
+) -> Iterator[torch.Tensor]:
+    """One epoch, which changes `layers` in place. Yields each batch's losses."""
+    inputs, wanted = train[0], functional.one_hot(train[1], layers[-1][1].shape[2]).float()
+    rates = torch.tensor(stack.rates)
+    for batch in torch.randperm(len(inputs), generator=generator).split(stack.batch_size):
+        passed = forward(layers, stack.activation, inputs[batch])
+        loss = losses(stack.loss, passed[-1][1], wanted[batch])
+        changes = torch.autograd.grad(loss, [output for _, output in passed], rates)
+        with torch.no_grad():
+            for (weights, bias), (given, _), change in zip(layers, passed, changes, strict=True):
+                weights.baddbmm_(given.mT, change, alpha=-1)
+                bias.sub_(change.sum(1, keepdim=True))
+        yield loss.detach()
+
+
 def train_stack(
     stack: Stack, train: Examples, val: Examples, classes: int, epochs: int, seed: int
-) -> TrainedStack:
-    inputs, wanted = train[0], functional.one_hot(train[1], classes).float()
-    layers = initial_layers(stack, inputs.shape[1], classes, seed)
-    best = [(weights.clone(), bias.clone()) for weights, bias in layers]
-    rates, generator = torch.tensor(stack.rates), torch.Generator().manual_seed(seed)
-    train_loss, val_accuracy = torch.zeros(2, epochs, len(rates))
+) -> Curves:
+    layers = initial_layers(stack, train[0].shape[1], classes, seed)
+    generator = torch.Generator().manual_seed(seed)
+    train_loss, val_accuracy = torch.zeros(2, epochs, len(stack.rates))
     for epoch in range(epochs):
-        batches = torch.randperm(len(inputs), generator=generator).split(stack.batch_size)
-        for batch in batches:
-            steps = forward(layers, stack.activation, inputs[batch])
-            loss = losses(stack.loss, steps[-1][1], wanted[batch])
-            changes = torch.autograd.grad(loss, [output for _, output in steps], rates)
-            with torch.no_grad():
-                for (weights, bias), (given, _), change in zip(layers, steps, changes, strict=True):
-                    weights.baddbmm_(given.mT, change, alpha=-1)
-                    bias.sub_(change.sum(1, keepdim=True))
-                train_loss[epoch] += loss
-        train_loss[epoch] /= len(batches)
-        val_accuracy[epoch] = (
-            (predictions(layers, stack.activation, val[0]) == val[1]).float().mean(1)
-        )
-        improved = val_accuracy.argmax(0) == epoch
-        for kept, current in zip(best, layers, strict=True):
-            kept[0][improved], kept[1][improved] = current[0][improved], current[1][improved]
-    return TrainedStack(best, train_loss.numpy(), val_accuracy.numpy())
+        train_loss[epoch] = torch.stack(list(steps(stack, layers, train, generator))).mean(0)
+        right = predictions(layers, stack.activation, val[0]) == val[1]
+        val_accuracy[epoch] = right.float().mean(1)
+    return Curves(train_loss.numpy(), val_accuracy.numpy())
+
+
+def final_layers(stack: Stack, train: Examples, classes: int, epochs: int, seed: int) -> Layers:
+    """The weights' mean over the last epoch.
+
+    At a constant rate, accuracy swings by points from step to step, and a network that trains on
+    the validation images too has none left with which to pick its moment.
+    """
+    layers = initial_layers(stack, train[0].shape[1], classes, seed)
+    generator = torch.Generator().manual_seed(seed)
+    for _ in range(epochs - 1):
+        list(steps(stack, layers, train, generator))
+    means = [(weights.clone(), bias.clone()) for weights, bias in layers]
+    for seen, _ in enumerate(steps(stack, layers, train, generator), 1):
+        for mean, current in zip(chain(*means), chain(*layers), strict=True):
+            mean.lerp_(current, 1 / seen)
+    return means
