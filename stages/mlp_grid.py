@@ -1,7 +1,9 @@
 """Search perceptrons of several depths, on pixels and on pretrained features."""
 
+from pixgrove.cache import Cache, digest
 from pixgrove.features.encoder import params_class
 from pixgrove.project import paths
+from pixgrove.project.code import code_digest
 from pixgrove.project.collection import open_collection
 from pixgrove.project.embedding import embed_collection
 from pixgrove.project.params import load_params, load_seed
@@ -24,7 +26,11 @@ def main() -> None:
             embeddings = embed_collection(
                 collection, features, load_params(features, params_class(features))
             )
-            found = search(embeddings.vectors, labels, params, epochs, seed)
+            examples = digest(
+                embeddings.vectors.tobytes() + labels.codes.tobytes() + labels.splits.tobytes()
+            )
+            cache = Cache(paths.side_cache(), examples, code_digest("pixgrove.studies.mlp_stack"))
+            found = search(embeddings.vectors, labels, params, epochs, seed, cache)
 
             (folder := tables / features).mkdir()
             write_csvs(

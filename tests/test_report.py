@@ -38,7 +38,8 @@ def labelled(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        assert (chromium := shutil.which("chromium")), "These tests need `chromium` on PATH."
+        chromium = shutil.which("chromium")
+        assert chromium, "These tests need `chromium` on PATH."
         quiet = ["--disable-background-networking", "--disable-component-update"]
         yield playwright.chromium.launch(executable_path=chromium, args=quiet)
 

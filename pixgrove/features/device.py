@@ -16,9 +16,15 @@ class Device:
         mixed = self.dtype != torch.float32
         return torch.autocast(self.kind if mixed else "cpu", torch.bfloat16, enabled=mixed)
 
+    def take(self, tensor: torch.Tensor) -> torch.Tensor:
+        """A copy from pinned memory does not wait for the GPU, so batches can queue up."""
+        if self.kind == "cuda":
+            return tensor.pin_memory().to(self.kind, non_blocking=True)
+        return tensor.to(self.kind)
+
     def pixels(self, images: np.ndarray) -> torch.Tensor:
         """(n, height, width, channels) in 0..255 as (n, channels, height, width) in 0..1."""
-        return torch.from_numpy(images).to(self.kind).permute(0, 3, 1, 2) / 255
+        return self.take(torch.from_numpy(images)).permute(0, 3, 1, 2) / 255
 
     def __str__(self) -> str:
         return f"{self.kind}, {str(self.dtype).removeprefix('torch.')}"

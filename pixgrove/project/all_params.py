@@ -36,6 +36,7 @@ class AllParams(Params):
     data: DataParams
     features: Annotated[list[FeatureSet], Field(min_length=1)]
     studies: list[Study]
+    cluster: str | None
     pretrained: PretrainedParams
     cnn: CnnParams
     hog_bow: HogBowParams

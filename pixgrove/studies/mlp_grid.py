@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from pixgrove.cache import Cache
 from pixgrove.classify.scores import confusion
 from pixgrove.labels import Labels
 from pixgrove.parallel import parallel_map
@@ -43,18 +44,37 @@ def size_stacks(params: MlpGridParams) -> list[Stack]:
 
 
 def train_stacks(
-    stacks: list[Stack], train: Examples, val: Examples, classes: int, epochs: int, seed: int
+    stacks: list[Stack],
+    train: Examples,
+    val: Examples,
+    classes: int,
+    epochs: int,
+    seed: int,
+    cache: Cache | None = None,
 ) -> Iterator[Curves]:
+    """`cache` is for these examples alone. With it, a search that stopped or grew resumes."""
+
     def work(stack: Stack) -> Curves:
+        key = repr((stack, epochs, seed))
+        if cache and (saved := cache.get(key)):
+            return Curves(*np.frombuffer(saved, np.float32).reshape(2, epochs, -1))
         torch.set_num_threads(1)
         torch.set_flush_denormal(True)  # saturated units make them, and they are very slow
-        return train_stack(stack, train, val, classes, epochs, seed)
+        curves = train_stack(stack, train, val, classes, epochs, seed)
+        if cache:
+            cache.put({key: np.stack([curves.train_loss, curves.val_accuracy]).tobytes()})
+        return curves
 
     yield from progress("Perceptrons", parallel_map(work, stacks), len(stacks))
 
 
 def search(
-    vectors: np.ndarray, labels: Labels, params: MlpGridParams, epochs: int, seed: int
+    vectors: np.ndarray,
+    labels: Labels,
+    params: MlpGridParams,
+    epochs: int,
+    seed: int,
+    cache: Cache | None = None,
 ) -> MlpGrid:
     def examples(*splits: str) -> Examples:
         rows = labels.rows(*splits)
@@ -65,7 +85,7 @@ def search(
     best: dict[int, tuple[float, Stack, int, Curves]] = {}
 
     def try_all(phase: str, stacks: list[Stack]) -> None:
-        results = train_stacks(stacks, train, val, len(labels.classes), epochs, seed)
+        results = train_stacks(stacks, train, val, len(labels.classes), epochs, seed, cache)
         for stack, trained in zip(stacks, results, strict=True):
             for place, accuracy in enumerate(trained.val_accuracy.max(axis=0)):
                 rows.append({"phase": phase, **_described(stack, place), "val_accuracy": accuracy})

@@ -11,21 +11,21 @@ def augment(pixels: torch.Tensor, params: AugmentParams, size: int) -> torch.Ten
     count, channels = pixels.shape[:2]
 
     def within(limit: float) -> torch.Tensor:
-        return (torch.rand(count) * 2 - 1) * limit
+        return (torch.rand(count, device=pixels.device) * 2 - 1) * limit
 
     angle, scale = within(params.rotation), 1 + within(params.zoom)
-    mirror = torch.where(within(1) < 0, -1.0, 1.0) if params.flip else torch.ones(count)
+    mirror = torch.where(within(1) < 0, -1.0, 1.0) if params.flip else 1.0
     cos, sin = scale * angle.cos(), scale * angle.sin()
     across, down = within(2 * params.shift), within(2 * params.shift)  # the grid spans -1..1
     matrices = torch.stack([cos * mirror, -sin, across, sin * mirror, cos, down], dim=1)
     grid = functional.affine_grid(
-        matrices.view(count, 2, 3).to(pixels.device),
+        matrices.view(count, 2, 3),
         [count, channels, size, size],
         align_corners=False,
     )
     moved = functional.grid_sample(pixels, grid, padding_mode="reflection", align_corners=False)
 
-    contrast = within(params.contrast).view(-1, 1, 1, 1).to(pixels.device)
-    brightness = within(params.brightness).view(-1, 1, 1, 1).to(pixels.device)
+    contrast = within(params.contrast).view(-1, 1, 1, 1)
+    brightness = within(params.brightness).view(-1, 1, 1, 1)
     offset = brightness - contrast * moved.mean(dim=(1, 2, 3), keepdim=True)
     return moved.mul_(1 + contrast).add_(offset).clamp_(0, 1)

@@ -75,8 +75,8 @@ class Trainer:
         self.optimizers = [
             Muon(matrices, rate, decay)
             if optimizer.name == "muon"
-            else torch.optim.Adam(matrices, rate, weight_decay=decay),
-            torch.optim.Adam([*others, *head.parameters()], rate),
+            else torch.optim.Adam(matrices, rate, weight_decay=decay, fused=True),
+            torch.optim.Adam([*others, *head.parameters()], rate, fused=True),
         ]
 
     def run_epoch(
@@ -109,7 +109,7 @@ class Trainer:
                 if callable(targets)
                 else targets[batch]
             )
-            wanted = torch.from_numpy(classes).to(self.device.kind, torch.int64)
+            wanted = self.device.take(torch.from_numpy(classes).long())
             loss = functional.cross_entropy(logits.float(), wanted, label_smoothing=smoothing)
             loss.backward()
             for optimizer in self.optimizers:

@@ -11,3 +11,4 @@ class PretrainedParams(Params):
     model: str
     weights: str | None
     size: Literal["auto"] | Annotated[int, Field(ge=32, le=1024)]
+    fast: bool
