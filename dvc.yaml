@@ -135,6 +135,10 @@ stages:
       - pixgrove/features/hog_bow/vote.py
       - pixgrove/features/hog_bow/words.py
       - pixgrove/images/store.py
+      - pixgrove/kernels/compiling.py
+      - pixgrove/kernels/extremes.py
+      - pixgrove/kernels/integers.py
+      - pixgrove/kernels/tile.py
       - pixgrove/labels.py
       - pixgrove/models.py
       - pixgrove/parallel.py
@@ -150,6 +154,7 @@ stages:
       - pixgrove/project/stage.py
       - pixgrove/project/timing.py
       - pixgrove/schema.py
+      - pixgrove/structure/closeness.py
       - pixgrove/structure/kmeans.py
       - pixgrove/structure/neighbours.py
       - pixgrove/structure/pca.py
@@ -194,6 +199,10 @@ stages:
       - pixgrove/features/networks/params.py
       - pixgrove/features/networks/training.py
       - pixgrove/images/store.py
+      - pixgrove/kernels/compiling.py
+      - pixgrove/kernels/extremes.py
+      - pixgrove/kernels/integers.py
+      - pixgrove/kernels/tile.py
       - pixgrove/labels.py
       - pixgrove/models.py
       - pixgrove/parallel.py
@@ -210,6 +219,7 @@ stages:
       - pixgrove/project/timing.py
       - pixgrove/schema.py
       - pixgrove/structure/agreement.py
+      - pixgrove/structure/closeness.py
       - pixgrove/structure/kmeans.py
       - pixgrove/structure/neighbours.py
       - pixgrove/structure/pca.py
@@ -328,8 +338,14 @@ stages:
         - data/analysis/${item}/pca.parquet
         - data/analysis/${item}/levels.parquet
         - stages/kmeans_grid.py
+        - pixgrove/cache.py
         - pixgrove/errors.py
+        - pixgrove/kernels/compiling.py
+        - pixgrove/kernels/extremes.py
+        - pixgrove/kernels/integers.py
+        - pixgrove/kernels/tile.py
         - pixgrove/labels.py
+        - pixgrove/parallel.py
         - pixgrove/progress.py
         - pixgrove/project/params.py
         - pixgrove/project/parquet.py
@@ -340,6 +356,7 @@ stages:
         - pixgrove/project/timing.py
         - pixgrove/schema.py
         - pixgrove/structure/agreement.py
+        - pixgrove/structure/closeness.py
         - pixgrove/structure/grid.py
         - pixgrove/structure/grid_params.py
         - pixgrove/structure/kmeans.py
@@ -378,6 +395,10 @@ stages:
         - pixgrove/classify/significance.py
         - pixgrove/classify/svm.py
         - pixgrove/errors.py
+        - pixgrove/kernels/compiling.py
+        - pixgrove/kernels/extremes.py
+        - pixgrove/kernels/integers.py
+        - pixgrove/kernels/tile.py
         - pixgrove/labels.py
         - pixgrove/models.py
         - pixgrove/parallel.py
@@ -391,6 +412,7 @@ stages:
         - pixgrove/project/stage.py
         - pixgrove/project/timing.py
         - pixgrove/schema.py
+        - pixgrove/structure/closeness.py
         - pixgrove/structure/levels.py
         - pixgrove/structure/neighbours.py
         - pixgrove/structure/pca.py
@@ -412,9 +434,15 @@ stages:
     deps:
       - data/embeddings/${features[0]}.parquet
       - stages/groups.py
+      - pixgrove/cache.py
       - pixgrove/errors.py
+      - pixgrove/kernels/compiling.py
+      - pixgrove/kernels/extremes.py
+      - pixgrove/kernels/integers.py
+      - pixgrove/kernels/tile.py
       - pixgrove/labels.py
       - pixgrove/parallel.py
+      - pixgrove/progress.py
       - pixgrove/project/params.py
       - pixgrove/project/parquet.py
       - pixgrove/project/paths.py
@@ -424,9 +452,12 @@ stages:
       - pixgrove/project/timing.py
       - pixgrove/schema.py
       - pixgrove/structure/agreement.py
+      - pixgrove/structure/closeness.py
       - pixgrove/structure/group_tables.py
       - pixgrove/structure/groups.py
       - pixgrove/structure/groups_params.py
+      - pixgrove/structure/index.py
+      - pixgrove/structure/kmeans.py
       - pixgrove/structure/merging.py
       - pixgrove/structure/neighbour_graph.py
       - pixgrove/structure/neighbours.py
@@ -461,6 +492,10 @@ stages:
       - pixgrove/classify/logistic.py
       - pixgrove/errors.py
       - pixgrove/images/store.py
+      - pixgrove/kernels/compiling.py
+      - pixgrove/kernels/extremes.py
+      - pixgrove/kernels/integers.py
+      - pixgrove/kernels/tile.py
       - pixgrove/labels.py
       - pixgrove/parallel.py
       - pixgrove/progress.py
@@ -474,6 +509,9 @@ stages:
       - pixgrove/project/stage.py
       - pixgrove/project/timing.py
       - pixgrove/schema.py
+      - pixgrove/structure/closeness.py
+      - pixgrove/structure/index.py
+      - pixgrove/structure/kmeans.py
       - pixgrove/structure/neighbour_graph.py
       - pixgrove/structure/neighbours.py
       - pixgrove/structure/pca.py
@@ -513,6 +551,10 @@ stages:
       - pixgrove/cache.py
       - pixgrove/errors.py
       - pixgrove/images/store.py
+      - pixgrove/kernels/compiling.py
+      - pixgrove/kernels/extremes.py
+      - pixgrove/kernels/integers.py
+      - pixgrove/kernels/tile.py
       - pixgrove/labels.py
       - pixgrove/parallel.py
       - pixgrove/progress.py
@@ -528,6 +570,9 @@ stages:
       - pixgrove/report/map_params.py
       - pixgrove/report/thumbnails.py
       - pixgrove/schema.py
+      - pixgrove/structure/closeness.py
+      - pixgrove/structure/index.py
+      - pixgrove/structure/kmeans.py
       - pixgrove/structure/neighbour_graph.py
       - pixgrove/structure/neighbours.py
       - pixgrove/structure/pca.py

@@ -10,12 +10,13 @@ from pixgrove.labels import Labels
 
 
 def stripes(kind, seed, side=100):
-    """Noisy stripes, whose direction and tint depend on `kind`."""
+    """Noisy stripes, whose direction and tint depend on `kind`, over a scene of their own."""
     generator = np.random.default_rng([kind, seed])
     y, x = np.mgrid[:side, :side] / side
     angle = kind * np.pi / 3
     wave = np.sin(25 * (x * np.cos(angle) + y * np.sin(angle)) + generator.uniform(0, 6))
-    pixels = 110 + 70 * wave[..., None] + 40 * np.eye(3)[kind % 3]
+    own = np.asarray(scene([kind, seed], (side, side)).convert("L"))[..., None]
+    pixels = own + 40 * wave[..., None] + 60 * np.eye(3)[kind % 3]
     noisy = pixels + generator.normal(0, 10, (side, side, 3))
     return Image.fromarray(noisy.clip(0, 255).astype(np.uint8))
 
@@ -55,7 +56,7 @@ def changed(params, **changes):
 def scene(seed, size=(160, 120), layout=None):
     """Sharp shapes of many sizes. Scenes of one `layout` share their broad shapes only."""
     generator = np.random.default_rng(seed)
-    broad = np.random.default_rng([1, seed if layout is None else layout])
+    broad = np.random.default_rng(np.append(1, seed if layout is None else layout))
     image = Image.fromarray(broad.integers(30, 170, (3, 4, 3), np.uint8)).resize(size)
     pen = ImageDraw.Draw(image, "RGBA")
     for x, y, reach in generator.uniform(0, [*size, 16], (120, 3)):

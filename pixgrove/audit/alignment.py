@@ -6,7 +6,8 @@ so the score is the correlation of their fine detail.
 """
 
 import numpy as np
-from numba import njit
+
+from pixgrove.kernels.compiling import kernel
 
 COARSEST = 16  # px
 ZOOMS = (1.0, 0.85, 1.18)  # tried as starts
@@ -18,10 +19,10 @@ LEAST_COARSE = 0.7
 # chance, and so must agree more closely.
 AMPLE_DETAIL = 600
 
-kernel = njit(nogil=True, cache=True, fastmath={"reassoc", "contract", "arcp"}, error_model="numpy")
+reordered = kernel(fastmath={"reassoc", "contract", "arcp"})
 
 
-@kernel
+@reordered
 def _halved(picture: np.ndarray) -> np.ndarray:
     small = np.empty((len(picture) // 2, len(picture) // 2), np.float32)
     for y in range(len(small)):
@@ -31,7 +32,7 @@ def _halved(picture: np.ndarray) -> np.ndarray:
     return small
 
 
-@kernel
+@reordered
 def _warped(picture: np.ndarray, place: np.ndarray) -> np.ndarray:
     """Bilinear samples at x' = place[0] x + place[1], and so for y, in sides from the centre.
 
@@ -56,12 +57,12 @@ def _warped(picture: np.ndarray, place: np.ndarray) -> np.ndarray:
     return out
 
 
-@kernel
+@reordered
 def _inside(moved: np.ndarray, y: int, x: int) -> bool:
     return min(moved[y, x - 1], moved[y, x + 1], moved[y - 1, x], moved[y + 1, x]) >= 0
 
 
-@kernel
+@reordered
 def _step(fixed: np.ndarray, moved: np.ndarray, place: np.ndarray) -> float:
     """Improve `place` by fitting fixed = gain (moved + slopes . change) + offset.
 
@@ -98,7 +99,7 @@ def _step(fixed: np.ndarray, moved: np.ndarray, place: np.ndarray) -> float:
     return np.sqrt(max(0, 1 - sums[6, 6] / variance))
 
 
-@kernel
+@reordered
 def _detail_correlation(fixed: np.ndarray, moved: np.ndarray) -> float:
     """Of the slopes, with strong ones damped so that a shared outline or frame cannot carry it.
 
@@ -121,7 +122,7 @@ def _detail_correlation(fixed: np.ndarray, moved: np.ndarray) -> float:
     return min(1, max(0, 1 - mismatch * max(1, ample / max(own, other)) ** 2))
 
 
-@kernel
+@reordered
 def _start(fixed: np.ndarray, moving: np.ndarray, mirror: float) -> np.ndarray:
     best, best_fit = np.zeros(4), -1.0
     for zoom in ZOOMS:
@@ -132,7 +133,7 @@ def _start(fixed: np.ndarray, moving: np.ndarray, mirror: float) -> np.ndarray:
     return best
 
 
-@kernel
+@reordered
 def pair_similarity(first: np.ndarray, second: np.ndarray) -> float:
     """From 0 to 1, for square uint8 pictures whose side is 16 times a power of 2."""
     fixed, moving = [first.astype(np.float32)], [second.astype(np.float32)]

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from numba import njit
+
+from pixgrove.kernels.compiling import kernel
 
 MEASURES = ["range", "highlights", "clipped", "clipped_rim", "midtone", "sharpness"]
 # Grey levels are from 0 to 255.
@@ -16,7 +17,7 @@ TINY_SHARE, TINY_ALWAYS, TINY_NEVER = 0.3, 16, 128
 ODD_STRETCH = 3
 
 
-@njit(nogil=True, cache=True, fastmath=True)
+@kernel(fastmath=True)
 def measure(grey: np.ndarray) -> tuple[float, ...]:
     counts = np.zeros(256, np.int64)
     for value in grey.ravel():

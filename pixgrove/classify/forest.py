@@ -5,8 +5,8 @@ ranked into bins once, a node's rows are bucketed by bin, and Gini is updated in
 """
 
 import numpy as np
-from numba import njit
 
+from pixgrove.kernels.compiling import kernel
 from pixgrove.parallel import parallel_map, spans
 
 BINS = 64
@@ -40,7 +40,7 @@ def forest_votes(forest: dict[str, np.ndarray], vectors: np.ndarray, classes: in
     return np.concatenate(list(votes)) / len(forest["roots"])
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@kernel()
 def _grow(
     bins: np.ndarray, codes: np.ndarray, generator: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -97,7 +97,7 @@ def _grow(
     return feature[:nodes], cut[:nodes], target[:nodes]
 
 
-@njit(nogil=True, cache=True, error_model="numpy", inline="always")
+@kernel(inline="always")
 def _best_cut(
     own_bins: np.ndarray,
     ends: np.ndarray,
@@ -142,7 +142,7 @@ def _best_cut(
     return best, best_at
 
 
-@njit(nogil=True, cache=True)
+@kernel()
 def _vote(
     vectors: np.ndarray,
     classes: int,

@@ -37,6 +37,7 @@ class Setting:
     model: Model
     side: int  # of the collection's median image
     base: Path  # for paths in params
+    cache: Cache | None = None  # for what is slow to load
 
 
 def params_class(features: str) -> type[Params]:

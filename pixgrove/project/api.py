@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pixgrove.cache import Cache
 from pixgrove.classify.predicting import class_scores, probabilities
 from pixgrove.errors import NotApplicable, UserError
 from pixgrove.features.encoder import Encoder, Setting, load_encoder, params_class
@@ -118,7 +119,7 @@ class Project:
             if model.facts != origin["model"]:
                 raise _out_of_date(features)
             params = params_class(features).model_validate(origin["params"])
-            setting = Setting(model, origin["side"], self.root)
+            setting = Setting(model, origin["side"], self.root, Cache(self.root / paths.SIDE_CACHE))
             self._encoders[features] = load_encoder(features, params, setting)
         return self._encoders[features]
 

@@ -12,7 +12,9 @@ from pixgrove.schema import Params
 
 def embed_collection(collection: Collection, features: str, params: Params) -> Embeddings:
     model, store = read_model(paths.model(features)), collection.store
-    encoder = load_encoder(features, params, Setting(model, store.side, paths.home()))
+    encoder = load_encoder(
+        features, params, Setting(model, store.side, paths.home(), Cache(paths.side_cache()))
+    )
     origin = {"params": params.model_dump(), "model": model.facts}
     cache = None
     if encoder.cached_as:

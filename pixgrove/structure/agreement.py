@@ -1,24 +1,41 @@
-"""How well a clustering agrees with classes."""
+"""How well a clustering agrees with classes: scikit-learn's scores, from one table of counts."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
-from sklearn.metrics.cluster import contingency_matrix
 
 
-def nmi(first: np.ndarray, second: np.ndarray) -> float:
-    return float(normalized_mutual_info_score(first, second))
+def _counts(classes: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """Both are numbered from 0."""
+    height, width = int(classes.max()) + 1, int(clusters.max()) + 1
+    cells = np.bincount(classes * np.int64(width) + clusters, minlength=height * width)
+    return cells.reshape(height, width)
+
+
+def _entropy(counts: np.ndarray) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-shares @ np.log(shares))
 
 
 def agreement(classes: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
+    counts = _counts(classes, clusters)
+    tables = counts, counts.sum(axis=1), counts.sum(axis=0), np.array([len(classes)])
+    joint, first, second, _ = map(_entropy, tables)
+    both, in_class, in_cluster, pairs = (float(np.sum(n * (n - 1))) for n in tables)
+    by_chance = in_class * in_cluster / max(pairs, 1)
+    most = (in_class + in_cluster) / 2 - by_chance
     return {
-        "purity": float(contingency_matrix(classes, clusters).max(axis=0).sum() / len(classes)),
-        "ari": float(adjusted_rand_score(classes, clusters)),
-        "nmi": nmi(classes, clusters),
+        "purity": float(counts.max(axis=0).sum() / len(classes)),
+        "ari": (both - by_chance) / most if most > 1e-6 else 1.0,
+        "nmi": max(0.0, 2 - 2 * joint / (first + second)) if first + second else 1.0,
     }
+
+
+def nmi(first: np.ndarray, second: np.ndarray) -> float:
+    return agreement(first, second)["nmi"]
 
 
 def matched_accuracy(classes: np.ndarray, clusters: np.ndarray) -> float:
     """Accuracy under the best one-to-one matching of clusters to classes."""
-    counts = contingency_matrix(classes, clusters)
+    from scipy.optimize import linear_sum_assignment  # slow to load
+
+    counts = _counts(classes, clusters)
     return float(counts[linear_sum_assignment(counts, maximize=True)].sum() / len(classes))

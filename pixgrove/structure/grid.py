@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from pixgrove.labels import capped
+from pixgrove.parallel import parallel_map
 from pixgrove.progress import progress
 from pixgrove.structure.agreement import agreement
 from pixgrove.structure.grid_params import KmeansGridParams
-from pixgrove.structure.kmeans import Clustering, kmeans
+from pixgrove.structure.kmeans import Clustering, Points
 
 SCORES = ["purity", "ari", "nmi"]
 
@@ -21,7 +22,9 @@ def cluster_grid(
     if "classes" in params.k and classes > 1:
         wanted.add(classes)
     sizes = sorted(wanted) or [min(2, len(vectors))]
-    return {k: kmeans(vectors, k, seed, params.starts) for k in progress("K-Means", sizes)}
+    points = Points(vectors, seed)
+    found = parallel_map(lambda k: points.cluster(k, params.starts), sizes[::-1])  # slowest first
+    return dict(zip(sizes, list(progress("K-Means", found, len(sizes)))[::-1], strict=True))
 
 
 def score_grid(
@@ -43,7 +46,7 @@ def variance_curve(vectors: np.ndarray, params: KmeansGridParams, seed: int) -> 
     """The mean squared distance to the cluster's centre, for k = 1, 2, ..."""
     sample = vectors[capped(np.arange(len(vectors)), params.curve_max_images, seed)]
     sizes = range(1, min(params.curve_max_k, len(sample)) + 1)
-    variances = [kmeans(sample, k, seed).inertia / len(sample) for k in sizes]
+    variances = [c.inertia / len(sample) for c in parallel_map(Points(sample, seed).cluster, sizes)]
     return pd.DataFrame({"k": sizes, "within_cluster_variance": variances})
 
 

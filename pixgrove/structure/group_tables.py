@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
 
 from pixgrove.labels import Labels
 from pixgrove.structure.agreement import agreement, matched_accuracy
@@ -18,7 +19,7 @@ def describe_groups(
     """A row per image, and tables by name. Groups count from 1 along their tree's leaves, so that
     like groups have near numbers."""
     several = len(groups.centres) > 1
-    linkage = hierarchy.linkage(groups.centres, "ward") if several else np.empty((0, 4))
+    linkage = hierarchy.linkage(pdist(groups.centres), "ward") if several else np.empty((0, 4))
     order = hierarchy.leaves_list(linkage) if several else np.zeros(1, int)
     numbers = np.argsort(order)[groups.assignments] + 1
     members = images[["path"]].assign(group=numbers, typicality=groups.typicality)

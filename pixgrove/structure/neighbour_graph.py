@@ -3,7 +3,10 @@
 import numpy as np
 
 from pixgrove.parallel import spans
+from pixgrove.structure.index import indexed_neighbours
 from pixgrove.structure.neighbours import nearest
+
+INDEX_FROM = 30_000  # images
 
 
 def own_neighbours(
@@ -15,7 +18,10 @@ def own_neighbours(
     """
     if rows is not None and len(rows) < len(directions):
         directions = directions[rows]
-    found = nearest(directions, directions, k + 1)
+    if len(directions) < INDEX_FROM:
+        found = nearest(directions, directions, k + 1)
+    else:
+        found = indexed_neighbours(directions, k + 1)
     # Among identical vectors, one need not come first in its own list.
     own = found == np.arange(len(found))[:, None]
     own[~own.any(axis=1), -1] = True

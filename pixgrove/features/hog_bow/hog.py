@@ -3,9 +3,9 @@
 from functools import cache
 
 import numpy as np
-from numba import njit
 
 from pixgrove.features.hog_bow.params import Configuration
+from pixgrove.kernels.compiling import kernel
 
 
 def enlarged(shape: Configuration, scale: int) -> Configuration:
@@ -34,7 +34,7 @@ def _tables(orientations: int) -> tuple[np.ndarray, np.ndarray]:
     return np.hypot(down, across).astype(np.float32), bins.astype(np.uint8)
 
 
-@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True)
 def _describe(
     images: np.ndarray,
     magnitudes: np.ndarray,
@@ -71,7 +71,7 @@ def _describe(
             _normalise(descriptor[start:filled], np.float32(1))
 
 
-@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True)
 def _normalise(values: np.ndarray, ceiling: np.float32) -> None:
     squares = np.float32(1e-10)
     for i in range(len(values)):

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from pixgrove.features.hog_bow.hog import describe
 from pixgrove.features.hog_bow.params import Configuration
+from pixgrove.kernels.compiling import kernel
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def placed(dictionaries: list[Dictionary], images: np.ndarray, regions: int) -> 
     return np.sqrt(np.hstack(parts))
 
 
-@njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
+@kernel(fastmath=True)
 def _share(
     products: np.ndarray,
     patch_squares: np.ndarray,

@@ -1,105 +1,36 @@
-"""Any timm model without its classifier, in the fastest precision that keeps its embeddings."""
+"""A pretrained backbone, in the fastest precision that keeps its embeddings."""
 
-import logging
-import pickle
-import re
-from pathlib import Path
-
-import timm
-import torch
-from safetensors import SafetensorError
-from timm.models.vision_transformer import Block, VisionTransformer
-from torch import nn
-from torchvision.transforms.functional import normalize
+from safetensors.numpy import load as read_arrays
+from safetensors.numpy import save as write_arrays
 
 from pixgrove.cache import file_digest
 from pixgrove.errors import UserError
-from pixgrove.features.device import Device, best_device
+from pixgrove.features.device import best_device
 from pixgrove.features.encoder import Encoder, Setting
-from pixgrove.features.inference import streamed
 from pixgrove.features.pretrained.params import PretrainedParams
+from pixgrove.features.pretrained.vit import IntegerVit
 from pixgrove.features.pretrained.weights import weights_file
-
-# A ViT's cost grows with its input's area, and enlarging a small image adds no detail.
-VIT_SIZES = (112, 168, 224)
-
-
-class ClassTokenBlock(nn.Module):
-    """A ViT's last block, computed only for the one token that is read afterwards."""
-
-    def __init__(self, block: Block) -> None:
-        super().__init__()
-        self.block = block
-
-    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
-        block = self.block
-        first = tokens[:, :1] + block.ls1(block.attn(block.norm1(tokens))[:, :1])
-        return first + block.ls2(block.mlp(block.norm2(first)))
+from pixgrove.kernels.tile import FAST_BYTES, FAST_INTEGERS, LANES
 
 
 def load(params: PretrainedParams, setting: Setting) -> Encoder:
-    weights = weights_file(params, setting.base)
-    if file_digest(weights) != setting.model.facts.get("weights"):
-        raise UserError(f"{weights} has changed since the last run. Run `pixgrove run`.")
-    return backbone(params, weights, setting.side, best_device())
+    """A converted ViT is kept in the cache, which spares the seconds that timm takes to load."""
+    device, cache = best_device(), setting.cache
+    in_integers = device.kind == "cpu" and FAST_INTEGERS
+    key = repr((params, setting.model.facts, setting.side, LANES, FAST_BYTES))
+    if not (in_integers and cache and (content := cache.get(key))):
+        from pixgrove.features.pretrained.backbones import create, torch_encoder
+        from pixgrove.features.pretrained.vit_conversion import converted, is_plain_vit
 
-
-def backbone(params: PretrainedParams, weights: Path, side: int, device: Device) -> Encoder:
-    model, size = _create(params, weights, side)
-    config = timm.data.resolve_model_data_config(model)
-    plain_vit = isinstance(model, VisionTransformer) and type(model.blocks[-1]) is Block
-    if plain_vit and model.global_pool == "token":
-        model.blocks[-1] = ClassTokenBlock(model.blocks[-1])  # type: ignore[index,operator,arg-type,assignment]
-    model.to(device.kind, device.dtype)
-    precision = str(device)
-    if device == Device("cpu", torch.float32) and torch.backends.cpu.get_cpu_capability() == "AVX2":
-        from pixgrove.features.pretrained.int16 import use_int16  # loads Numba
-
-        use_int16(model)
-        precision += " and int16"
-
-    def forward(pixels: torch.Tensor) -> torch.Tensor:
-        return model(normalize(pixels, config["mean"], config["std"]).to(device.dtype))
-
-    batch = max(1, round(2 * (224 / size) ** 2)) if device.kind == "cpu" else 64
-    return Encoder(size, 3, batch, streamed(forward, device), f"{size} px, {precision}")
-
-
-def _create(params: PretrainedParams, weights: Path, side: int) -> tuple[nn.Module, int]:
-    name = params.model.partition(".")[0]
-    config = timm.get_pretrained_cfg(params.model)
-    patch = re.search(r"_patch(\d+)", name)
-    if params.size != "auto":
-        size = params.size
-    elif patch and timm.models.is_model_in_modules(name, ["vision_transformer"]):
-        size = next((size for size in VIT_SIZES if size >= side), VIT_SIZES[-1])
-        size = -(-size // int(patch[1])) * int(patch[1])
-    else:
-        size = config.input_size[-1] if config else 224
-    logger = logging.getLogger("timm.models._builder")
-    level = logger.level
-    logger.setLevel(logging.INFO)
-    logger.addFilter(_refuse_missing_weights)
-    try:
-        model = timm.create_model(
-            params.model,
-            pretrained=True,
-            pretrained_cfg_overlay={"file": str(weights), "custom_load": weights.suffix == ".npz"},
-            num_classes=0,
-            img_size=size if config and config.fixed_input_size else None,
-        )
-    except (RuntimeError, KeyError, EOFError, SafetensorError, pickle.UnpicklingError) as error:
-        detail = " ".join(str(error).split())[:200]
-        raise UserError(f"{weights} does not hold weights of {params.model}: {detail}") from None
-    finally:
-        logger.removeFilter(_refuse_missing_weights)
-        logger.setLevel(level)
-    return model.eval(), size
-
-
-def _refuse_missing_weights(record: logging.LogRecord) -> bool:
-    """Without a classifier timm loads loosely: layers that the file lacks stay random, and only
-    its log says so."""
-    if record.getMessage().startswith("Missing keys"):
-        raise KeyError(record.getMessage())
-    return False
+        weights = weights_file(params, setting.base)
+        if file_digest(weights) != setting.model.facts.get("weights"):
+            raise UserError(f"{weights} has changed since the last run. Run `pixgrove run`.")
+        model, size = create(params, weights, setting.side)
+        if not (in_integers and is_plain_vit(model)):
+            return torch_encoder(model, size, device)
+        content = write_arrays(converted(model))
+        if cache:
+            cache.put({key: content})
+    vit = IntegerVit(read_arrays(content))
+    precision = "int8" if FAST_BYTES else "int16"
+    return Encoder(vit.size, 3, 1, vit.encode, f"{vit.size} px, cpu, {precision}")

@@ -104,6 +104,8 @@ function describe(row) {
       confusion.querySelector(".strip").replaceChildren(...cell.dataset.rows.split(" ").map(Number).map(thumb));
     };
     for (const cell of cells) cell.onclick = () => choose(cell);
-    whenSeen(confusion, () => choose(confusion.querySelector(".choices button") ?? cells[0]));
+    whenSeen(confusion, () => {
+      if (!confusion.querySelector(".thumb")) choose(confusion.querySelector(".choices button") ?? cells[0]);
+    });
   }
 }
