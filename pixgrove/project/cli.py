@@ -60,6 +60,29 @@ def run(preset: str | None, settings: tuple[str, ...]) -> None:
 
 
 @pixgrove.command()
+@click.argument("revision", metavar="[REV]", default="HEAD")
+@click.option(
+    "--max-drop",
+    "limits",
+    metavar="FILE:KEY=AMOUNT",
+    multiple=True,
+    help="Fail if this metric falls by more than AMOUNT.",
+)
+def compare(revision: str, limits: tuple[str, ...]) -> None:
+    """Pull, run, and show what changed since a commit.
+
+    Prints the params and metrics that differ from those committed at REV, by default HEAD, as
+    Markdown. In GitHub Actions it adds them to the job's summary. For example:
+
+    \b
+    pixgrove compare main --max-drop metrics/groups.json:nmi=0.02
+    """
+    from pixgrove.project import comparing
+
+    comparing.compare(paths.find_project(Path()), revision, limits)
+
+
+@pixgrove.command()
 @click.argument("images", metavar="PATH...", nargs=-1, required=True, type=PLACE)
 def predict(images: tuple[Path, ...]) -> None:
     """Label image files or folders with the best classifier.
@@ -114,11 +137,8 @@ def export(folder: Path, by: str | None, k: int | None, clean: bool, copy: bool)
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     with plain_errors():
-        command = sys.argv[1:2]
-        if command in (["run"], ["predict"], ["similar"], ["export"]) and not {
-            "-h",
-            "--help",
-        } & set(sys.argv):
+        needs_project = set(sys.argv[1:2]) & (pixgrove.commands.keys() - {"init"})
+        if needs_project and not {"-h", "--help"} & set(sys.argv):
             _defer_to(paths.find_project(Path()))
         pixgrove(prog_name="pixgrove")
 
@@ -129,3 +149,7 @@ def _defer_to(root: Path) -> None:
         start = "import sys; sys.path.insert(0, sys.argv.pop(1)); "
         start += "from pixgrove.project.cli import main; main()"
         sys.exit(subprocess.call([sys.executable, "-P", "-c", start, str(root), *sys.argv[1:]]))
+
+
+if __name__ == "__main__":  # for a clone of a project, where pixgrove itself is not installed
+    main()

@@ -22,6 +22,7 @@ CODE = ("dvc.yaml", "stages/*.py", "presets/*.yaml", ".dvc/plots/*.json")
 STARTERS = (
     *(".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore"),
     *("data/.gitignore", "plots/.gitignore", "requirements.txt"),
+    ".github/workflows/compare.yml",
 )
 
 

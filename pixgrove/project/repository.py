@@ -32,6 +32,14 @@ def ensure_repository(root: Path, files: list[str]) -> None:
     _git(root, *options, "commit", "--no-gpg-sign", "--no-verify", "-m", message, check=True)
 
 
+def commit_of(root: Path, revision: str) -> str:
+    asked = ["git", "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"]
+    found = subprocess.run(asked, cwd=root, capture_output=True, text=True)
+    if found.returncode:
+        raise UserError(f"git knows no commit {revision!r} here. Check its name, or fetch it.")
+    return found.stdout.strip()
+
+
 def keep_out_of_git(root: Path, folder: Path) -> None:
     """So that `git add -A` does not commit images that stand inside the project."""
     root, folder = root.resolve(), Path(os.path.abspath(root.resolve() / folder))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from pixgrove.project import paths
 from pixgrove.project.params_editing import (
@@ -37,12 +38,18 @@ def run_pipeline(root: Path, preset: str | None, settings: Sequence[str]) -> int
     if preset or settings:
         write_whole(root / paths.PARAMS, text.encode())
     ensure_repository(root, PIPELINE)
+    status = dvc(root, "repro").returncode
+    if status == 0:
+        print_ending(root)
+    return status
 
+
+def dvc(
+    root: Path, *words: str, stdout: IO[str] | int | None = None
+) -> subprocess.CompletedProcess[bytes]:
     # The stages call `python`, which must be this one even if its environment is not activated.
     search = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
     environment = os.environ | {"PATH": search, "DVC_NO_ANALYTICS": "1"}
     environment.pop("DVC_ROOT", None)
-    status = subprocess.call([sys.executable, "-m", "dvc", "repro"], cwd=root, env=environment)
-    if status == 0:
-        print_ending(root)
-    return status
+    command = [sys.executable, "-m", "dvc", *words]
+    return subprocess.run(command, cwd=root, env=environment, stdout=stdout)
