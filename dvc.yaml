@@ -48,6 +48,7 @@ stages:
       - pixgrove/labels.py
       - pixgrove/parallel.py
       - pixgrove/progress.py
+      - pixgrove/project/cluster.py
       - pixgrove/project/code.py
       - pixgrove/project/params.py
       - pixgrove/project/parquet.py
@@ -252,6 +253,7 @@ stages:
         - pixgrove/models.py
         - pixgrove/parallel.py
         - pixgrove/progress.py
+        - pixgrove/project/cluster.py
         - pixgrove/project/code.py
         - pixgrove/project/collection.py
         - pixgrove/project/embedding.py
@@ -310,6 +312,7 @@ stages:
         - stages/dendrogram.py
         - pixgrove/errors.py
         - pixgrove/labels.py
+        - pixgrove/parallel.py
         - pixgrove/project/params.py
         - pixgrove/project/parquet.py
         - pixgrove/project/paths.py

@@ -17,7 +17,7 @@ pretrained:
   model: vit_small_patch14_dinov2.lvd142m  # any timm model, such as resnet50.a1_in1k or vgg19
   weights: null  # a local file, in place of the download
   size: auto  # input side in px. auto: the model's own; for a ViT 112, 168 or 224, to fit the images
-  fast: false  # a ViT merges tokens that are alike: faster, for a little accuracy
+  fast: false  # on an x86 CPU a ViT merges tokens that are alike: faster, for a little accuracy
 
 cnn:
   size: 80  # input side in px; smaller images keep their own

@@ -7,6 +7,7 @@ from pixgrove.images.params import DataParams
 from pixgrove.images.sources import source_folder
 from pixgrove.images.summary import describe, headline
 from pixgrove.project import paths
+from pixgrove.project.cluster import chosen_map
 from pixgrove.project.code import code_digest
 from pixgrove.project.params import load_params, load_seed
 from pixgrove.project.parquet import write_table
@@ -25,7 +26,7 @@ def main() -> None:
     clear(paths.MANIFEST, paths.STORE)
 
     inventory = Inventory(record["files"], record["unreadable"])
-    result = ingest(root, inventory, labels, paths.STORE, cache, seed)
+    result = ingest(root, inventory, labels, paths.STORE, cache, seed, chosen_map(on_gpus=False))
 
     write_csv(paths.SKIPPED, result.skipped)
     write_csv(paths.UNMATCHED, result.unmatched)

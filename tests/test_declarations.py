@@ -93,6 +93,7 @@ def test_imports_run_one_way():
 def test_the_requirements_are_exactly_what_the_code_uses():
     packages = packages_distributions()
     tops = {name.partition(".")[0] for file in SOURCES for name in imports(file)}
-    tops -= {*sys.stdlib_module_names, "pixgrove", "pydantic_core", "sentence_transformers"}
-    used = {min(packages[top], key=len).lower().replace("_", "-") for top in tops} | {"dvc"}
+    tops -= {*sys.stdlib_module_names, "pixgrove", "pydantic_core"}
+    tops -= {"ray", "sentence_transformers"}  # the extras
+    used = {min(packages[top], key=len).lower().replace("_", "-") for top in tops}
     assert used == set(re.findall(r"^[\w.-]+", (REPOSITORY / "requirements.txt").read_text(), re.M))

@@ -13,7 +13,7 @@ from pixgrove.progress import progress
 def look_at(store: ImageStore) -> tuple[np.ndarray, pd.DataFrame]:
     """Each image as a small grey square, and its measures of quality."""
     count, side = len(store.names), 64 if store.side > 45 else 32
-    squares = np.empty((count, side, side), np.uint8)
+    squares = store.room(side, side)
     measures = np.empty((count, len(MEASURES)))
 
     def look(span: slice) -> None:

@@ -2,8 +2,9 @@
 
 import importlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,9 @@ from pixgrove.progress import progress
 from pixgrove.schema import Params
 
 FORECAST_AFTER_SECONDS = 8
+MAX_VALUES = 2 * 10**9  # in one feature set's embeddings, which the analysis holds in memory
+
+Read = Callable[[list[int], int, int], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -55,37 +59,61 @@ def load_encoder(features: str, params: Params, setting: Setting) -> Encoder:
 
 def embed(
     encoder: Encoder,
-    read: Callable[[list[int], int, int], np.ndarray],
+    read: Read,
     names: Sequence[str],
     cache: Cache | None = None,
+    spread: Callable[..., Iterable[dict[str, np.ndarray]]] = parallel_map,
 ) -> tuple[np.ndarray, int]:
     """One vector per name, and how many were computed. Equal names mean equal images.
 
     `read` takes rows, a size and a number of channels, as `ImageStore.read` does.
+    `spread` is like `map`, but may give its results in any order.
     """
     row_of = {name: row for row, name in enumerate(names)}
-    found: dict[str, np.ndarray] = {}
-    distinct = list(row_of)
+    vectors, missing = np.empty((0, 0), np.float32), dict(row_of)
+
+    def keep(found: dict[str, np.ndarray]) -> None:
+        nonlocal vectors
+        for name, vector in found.items():
+            if not len(vectors):
+                vectors = _table(len(names), len(vector))
+            vectors[missing.pop(name)] = vector
+
     if cache:
+        distinct = list(row_of)
         for span in spans(len(distinct), 1024):
             known = cache.get_many(distinct[span])
-            found |= {name: np.frombuffer(value, np.float32) for name, value in known.items()}
-    missing = [name for name in distinct if name not in found]
-
-    def encode(span: slice) -> dict[str, np.ndarray]:
-        images = read([row_of[name] for name in missing[span]], encoder.size, encoder.channels)
-        vectors = encoder.encode(np.resize(images, (encoder.batch, *images.shape[1:])))
-        return dict(zip(missing[span], vectors, strict=False))
+            keep({name: np.frombuffer(value, np.float32) for name, value in known.items()})
+    left = list(missing.items())
+    batches = (dict(left[span]) for span in spans(len(left), encoder.batch))
 
     forecast = 0
-    with progress("Embedding", total=len(missing)) as bar:
-        for batch in parallel_map(encode, spans(len(missing), encoder.batch)):
+    with progress("Embedding", total=len(left)) as bar:
+        for batch in spread(partial(_encode, encoder, read), batches):
             if cache:
                 cache.put({name: vector.tobytes() for name, vector in batch.items()})
-            found |= batch
+            keep(batch)
             bar.update(len(batch))
             elapsed = bar.format_dict["elapsed"]
             if cache and not forecast and elapsed > FORECAST_AFTER_SECONDS:
-                forecast = math.ceil(elapsed * len(missing) / bar.n / 60)
+                forecast = math.ceil(elapsed * len(left) / bar.n / 60)
                 bar.write(f"Expect about {forecast} min, then a few more for the later stages.")
-    return np.stack([found[name] for name in names]), len(missing)
+    for row, name in enumerate(names):
+        if row_of[name] != row:
+            vectors[row] = vectors[row_of[name]]
+    return vectors, len(left)
+
+
+def _table(images: int, dimensions: int) -> np.ndarray:
+    if images * dimensions > MAX_VALUES:
+        raise UserError(
+            f"{images:,} images of {dimensions:,} dimensions are over the limit of "
+            f"{MAX_VALUES:,} values. Use a part of the images, or narrower features."
+        )
+    return np.empty((images, dimensions), np.float32)
+
+
+def _encode(encoder: Encoder, read: Read, rows: dict[str, int]) -> dict[str, np.ndarray]:
+    images = read(list(rows.values()), encoder.size, encoder.channels)
+    vectors = encoder.encode(np.resize(images, (encoder.batch, *images.shape[1:])))
+    return dict(zip(rows, vectors, strict=False))

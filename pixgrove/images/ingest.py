@@ -1,7 +1,9 @@
 """From a folder's inventory to a manifest and an image store."""
 
 import json
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,10 @@ from pixgrove.parallel import parallel_map, spans
 from pixgrove.progress import progress
 
 COLUMNS = ["path", "label", "split", "hash", "width", "height", "channels", "stored", "caption"]
+CHUNK = 32
+
+Entries = dict[str, bytes]  # by the hash of the original: a line of JSON, then the stored file
+Spread = Callable[..., Iterable[Entries]]
 
 
 @dataclass(frozen=True)
@@ -32,9 +38,18 @@ class Ingested:
 
 
 def ingest(
-    root: Path, inventory: Inventory, labels: Path | None, store: Path, cache: Cache, seed: int
+    root: Path,
+    inventory: Inventory,
+    labels: Path | None,
+    store: Path,
+    cache: Cache,
+    seed: int,
+    spread: Spread = parallel_map,
 ) -> Ingested:
-    """Store the images of `inventory` in the empty folder `store`."""
+    """Store the images of `inventory` in the empty folder `store`.
+
+    `spread` does the decoding. It is like `map`, but may give its results in any order.
+    """
     from_idx = any(IDX_NAME.search(path) for path in inventory.files)
     if from_idx:
         images, pixels = read_idx_folder(root, inventory.files)
@@ -63,7 +78,7 @@ def ingest(
         decoded = len(pixels)
     else:
         images["hash"] = list(inventory.files.values())
-        facts, decoded = _store_photos(root, inventory.files, store, cache)
+        facts, decoded = _store_photos(root, inventory.files, store, cache, spread)
         images = images.join(facts, on="hash")
         failed = images["reason"].notna()
         reasons |= dict(zip(images["path"][failed], images["reason"][failed], strict=True))
@@ -79,49 +94,53 @@ def ingest(
 
 
 def _store_photos(
-    root: Path, files: dict[str, str], store: Path, cache: Cache
+    root: Path, files: dict[str, str], store: Path, cache: Cache, spread: Spread
 ) -> tuple[pd.DataFrame, int]:
     """The facts of each distinct file by its hash, and how many had to be decoded."""
-    paths = {content: root / path for path, content in files.items()}
-    hashes = list(paths)
+    paths = {content_hash: path for path, content_hash in files.items()}
+    facts = {}
 
-    def entry(content_hash: str) -> bytes:
-        """A line of JSON, then the stored file."""
-        file = paths[content_hash]
-        try:
-            unchanged = file_digest(file) == content_hash
-        except OSError:
-            unchanged = False
-        if not unchanged:  # or other pixels would be cached under this hash
-            raise UserError(f"{file} changed or vanished during the run. Run again.")
-        try:
-            photo = prepare(file)
-        except Unreadable as error:
-            return json.dumps({"reason": str(error)}).encode() + b"\n"
-        name = digest(photo.content) + (".png" if photo.content[1:4] == b"PNG" else ".jpg")
-        sizes = {"width": photo.width, "height": photo.height, "channels": photo.channels}
-        return json.dumps({"stored": name, **sizes}).encode() + b"\n" + photo.content
+    def keep(entries: Entries) -> None:
+        for content_hash, entry in entries.items():
+            line, _, content = entry.partition(b"\n")
+            facts[content_hash] = json.loads(line)
+            if content:
+                file = stored_file(store, facts[content_hash]["stored"])
+                file.parent.mkdir(exist_ok=True)
+                file.write_bytes(content)
+        bar.update(len(entries))
 
-    facts, decoded = {}, 0
-    known_chunks = ((hashes[s], cache.get_many(hashes[s])) for s in spans(len(hashes), 32))
-
-    def complete(chunk: tuple[list[str], dict[str, bytes]]) -> tuple[dict[str, bytes], ...]:
-        wanted, known = chunk
-        return known, {content: entry(content) for content in wanted if content not in known}
-
+    hashes, decoded = list(paths), 0
     with progress("Decoding", total=len(hashes)) as bar:
-        for known, new in parallel_map(complete, known_chunks):
-            for content_hash, value in (known | new).items():
-                line, _, content = value.partition(b"\n")
-                facts[content_hash] = json.loads(line)
-                if content:
-                    file = stored_file(store, facts[content_hash]["stored"])
-                    file.parent.mkdir(exist_ok=True)
-                    file.write_bytes(content)
+        for span in spans(len(hashes), CHUNK):
+            keep(cache.get_many(hashes[span]))
+        missing = [content_hash for content_hash in hashes if content_hash not in facts]
+        chunks = ({key: paths[key] for key in missing[span]} for span in spans(len(missing), CHUNK))
+        for new in spread(partial(_decode, root), chunks):
+            keep(new)
             # Failures are not cached: a share that dropped out may be back next time.
-            new = {key: value for key, value in new.items() if "stored" in facts[key]}
+            new = {key: entry for key, entry in new.items() if "stored" in facts[key]}
             cache.put(new)
             decoded += len(new)
-            bar.update(len(facts) - bar.n)
     columns = ["stored", "width", "height", "channels", "reason"]
     return pd.DataFrame(list(facts.values()), index=list(facts), columns=columns), decoded
+
+
+def _decode(root: Path, paths: dict[str, str]) -> Entries:
+    return {content_hash: _entry(root / path, content_hash) for content_hash, path in paths.items()}
+
+
+def _entry(file: Path, content_hash: str) -> bytes:
+    try:
+        unchanged = file_digest(file) == content_hash
+    except OSError:
+        unchanged = False
+    if not unchanged:  # or other pixels would be cached under this hash
+        raise UserError(f"{file} changed or vanished during the run. Run again.")
+    try:
+        photo = prepare(file)
+    except Unreadable as error:
+        return json.dumps({"reason": str(error)}).encode() + b"\n"
+    name = digest(photo.content) + (".png" if photo.content[1:4] == b"PNG" else ".jpg")
+    sizes = {"width": photo.width, "height": photo.height, "channels": photo.channels}
+    return json.dumps({"stored": name, **sizes}).encode() + b"\n" + photo.content

@@ -1,8 +1,13 @@
 """Read stored images as arrays. The store is one file per photo, or one array for idx sources."""
 
+import errno
 import io
+import math
+import os
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 import pandas as pd
@@ -13,6 +18,7 @@ from pixgrove.parallel import parallel_map, spans
 from pixgrove.progress import progress
 
 ARRAY_FILE = "pixels.npy"
+MEMORY_BYTES = 500_000_000
 
 
 def stored_file(folder: Path, name: str) -> Path:
@@ -55,10 +61,21 @@ class ImageStore:
             image.draft("L", None)  # a JPEG's colours are then not decoded
             return image.convert("L")
 
+    def room(self, *shape: int) -> np.ndarray:
+        """A byte array with a row of this shape per image. A large one is a nameless file beside
+        the store, of which the system keeps in memory only what it can spare."""
+        shape = len(self.names), *shape
+        if math.prod(shape) <= MEMORY_BYTES:
+            return np.empty(shape, np.uint8)
+        if math.prod(shape) > shutil.disk_usage(self.folder).free:  # else a bus fault, later
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        with TemporaryFile(dir=self.folder.parent) as file:
+            return np.asarray(np.memmap(file, np.uint8, "w+", shape=shape))
+
     def read_all(self, size: int, channels: int) -> np.ndarray:
         """Every image, on all cores."""
         count = len(self.names)
-        images = np.empty((count, size, size, channels), np.uint8)
+        images = self.room(size, size, channels)
         chunks = spans(count, 256)
         results = parallel_map(lambda span: self.read(range(count)[span], size, channels), chunks)
         for span, result in zip(progress("Reading images", chunks), results, strict=True):

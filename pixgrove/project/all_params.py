@@ -15,6 +15,7 @@ from pixgrove.features.pixels.params import PixelsParams
 from pixgrove.features.pretrained.params import PretrainedParams
 from pixgrove.images.params import DataParams
 from pixgrove.project import paths
+from pixgrove.project.cluster import Address
 from pixgrove.project.params import checked, parse_params
 from pixgrove.report.map_params import MapParams
 from pixgrove.schema import Params, Whole
@@ -36,7 +37,7 @@ class AllParams(Params):
     data: DataParams
     features: Annotated[list[FeatureSet], Field(min_length=1)]
     studies: list[Study]
-    cluster: str | None
+    cluster: Address | None
     pretrained: PretrainedParams
     cnn: CnnParams
     hog_bow: HogBowParams

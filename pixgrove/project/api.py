@@ -38,7 +38,7 @@ class Project:
 
     def embeddings(self, features: str | None = None) -> np.ndarray:
         """A row per row of `manifest`. By default of the first feature set."""
-        return read_embeddings(self.made(paths.embeddings(self.chosen(features)))).vectors.copy()
+        return read_embeddings(self.made(paths.embeddings(self.chosen(features)))).vectors
 
     def metrics(self, name: str) -> dict[str, Any]:
         """A file of metrics/, such as "ingest" or "pretrained/classifiers"."""

@@ -14,6 +14,8 @@ from pixgrove.labels import Labels
 from pixgrove.project.records import decode_record, encode_record
 
 KEY = b"pixgrove"
+IMAGE_COLUMNS = ["path", "label", "split"]
+GROUP_ROWS = 8192
 
 
 @dataclass(frozen=True)
@@ -39,23 +41,28 @@ def write_table(file: Path, table: pd.DataFrame) -> None:
 
 
 def read_table(file: Path) -> pd.DataFrame:
-    return _read(file)[0].to_pandas()
+    read_origin(file)
+    return pq.ParquetFile(file).read().to_pandas()
 
 
 def write_embeddings(file: Path, embeddings: Embeddings) -> None:
     vectors = embeddings.vectors.astype(np.float32, copy=False)
-    table = pa.Table.from_pandas(
-        embeddings.images[["path", "label", "split"]], preserve_index=False
-    )
+    table = pa.Table.from_pandas(embeddings.images[IMAGE_COLUMNS], preserve_index=False)
     column = pa.FixedSizeListArray.from_arrays(pa.array(vectors.ravel()), vectors.shape[1])
     _write(file, table.append_column("embedding", column), embeddings.origin)
 
 
 def read_embeddings(file: Path) -> Embeddings:
-    table, origin = _read(file)
-    values = table["embedding"].combine_chunks().values.to_numpy()
-    images = table.drop_columns("embedding").to_pandas()
-    return Embeddings(images, values.reshape(len(images), -1), origin)
+    """Group by group, as reading a whole column of lists takes several times its size."""
+    origin, opened = read_origin(file), pq.ParquetFile(file)
+    images = opened.read(IMAGE_COLUMNS).to_pandas()
+    width = opened.schema_arrow.field("embedding").type.list_size
+    vectors, done = np.empty((len(images), width), np.float32), 0
+    for group in range(opened.num_row_groups):
+        lists = opened.read_row_group(group, ["embedding"])["embedding"].combine_chunks()
+        vectors[done : done + len(lists)] = lists.values.to_numpy().reshape(len(lists), width)
+        done += len(lists)
+    return Embeddings(images, vectors, origin)
 
 
 def read_origin(file: Path) -> dict[str, Any]:
@@ -81,9 +88,5 @@ def _record(file: Path) -> dict[str, Any]:
 def _write(file: Path, table: pa.Table, record: dict[str, Any]) -> None:
     table = table.replace_schema_metadata({KEY: encode_record(record)})
     packed = [name for name in table.column_names if name != "embedding"]  # floats do not shrink
-    pq.write_table(table, file, use_dictionary=packed, compression=dict.fromkeys(packed, "zstd"))
-
-
-def _read(file: Path) -> tuple[pa.Table, dict[str, Any]]:
-    origin = read_origin(file)
-    return pq.ParquetFile(file).read(), origin
+    compression = dict.fromkeys(packed, "zstd")
+    pq.write_table(table, file, GROUP_ROWS, use_dictionary=packed, compression=compression)

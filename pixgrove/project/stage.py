@@ -22,6 +22,8 @@ def plain_errors() -> Iterator[None]:
         yield
     except UserError as error:
         sys.exit(f"pixgrove: {error}")
+    except MemoryError:
+        sys.exit("pixgrove: out of memory. Use a part of the images, or a larger machine.")
     except KeyboardInterrupt:
         sys.exit(130)
     except (OSError, sqlite3.OperationalError) as error:

@@ -7,6 +7,8 @@ import scipy.linalg
 
 from pixgrove.parallel import spans
 
+BLOCK = 8192
+
 
 @dataclass(frozen=True)
 class Components:
@@ -16,7 +18,8 @@ class Components:
     total_variance: float
 
     def project(self, vectors: np.ndarray) -> np.ndarray:
-        return (vectors - self.mean) @ self.axes
+        blocks = (vectors[span] - self.mean for span in spans(len(vectors), BLOCK))
+        return np.concatenate([block @ self.axes for block in blocks])
 
     def explained(self) -> np.ndarray:
         """The share of the variance in the first 1, 2, ... components."""
@@ -34,7 +37,7 @@ def fit_pca(vectors: np.ndarray, count: int) -> Components:
         centred = vectors - mean
         scatter = centred @ centred.T
     else:
-        blocks = (vectors[span] - mean for span in spans(rows, 8192))
+        blocks = (vectors[span] - mean for span in spans(rows, BLOCK))
         scatter = sum(block.T @ block for block in blocks)
     top = (len(scatter) - count, len(scatter) - 1)
     values, axes = scipy.linalg.eigh(scatter, subset_by_index=top)

@@ -82,13 +82,23 @@ def _copy(source: np.ndarray, start: int, target: np.ndarray, to: int, width: in
 
 @kernel(fastmath=True)
 def attend(
-    tokens: np.ndarray, wanted: int, heads: int, qkv: Columns, out: Columns, epsilon: float
+    tokens: np.ndarray,
+    sizes: np.ndarray,
+    wanted: int,
+    heads: int,
+    qkv: Columns,
+    out: Columns,
+    epsilon: float,
 ) -> None:
-    """Changes the first `wanted` tokens. The queries' weights hold the scale of the scores."""
+    """Changes the first `wanted` tokens. The queries' weights hold the scale of the scores.
+
+    A token counts as `sizes` patches.
+    """
     (count, width), size = tokens.shape, tokens.shape[1] // heads
     projected, mixed = _normed_product(tokens, qkv, epsilon), np.empty((wanted, width), f32)
     queries, values = np.empty((wanted, size), f32), np.empty((count, size), f32)
-    keys, no_bias = np.empty((size, count), f32), np.zeros(max(size, count), f32)
+    keys, no_bias = np.empty((size, count), f32), np.zeros(size, f32)
+    favour = np.log2(sizes)
     for start in range(0, width, size):
         _copy(projected, start, queries, 0, size)
         _copy(projected, 2 * width + start, values, 0, size)
@@ -96,7 +106,7 @@ def attend(
             key = projected[i, width + start :]
             for k in range(size):
                 keys[k, i] = key[k]
-        scores = multiply(round_rows(queries, size, False), round_columns(keys, no_bias, False))
+        scores = multiply(round_rows(queries, size, False), round_columns(keys, favour, False))
         _softmax(scores[:wanted], count)
         shares = round_rows(scores[:wanted], count, False)
         _copy(multiply(shares, round_columns(values, no_bias, False)), 0, mixed, start, size)

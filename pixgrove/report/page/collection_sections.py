@@ -94,7 +94,9 @@ def groups(results: Results) -> Section:
     text += " most typical images. Move the cut to merge or split the branches of their Ward tree."
     blocks: list[Block] = [
         Text(text),
-        _tree("groups", names, summary[["commonest_label", "images"]].fillna(""), pictures, linkage),
+        _tree(
+            "groups", names, summary[["commonest_label", "images"]].fillna(""), pictures, linkage
+        ),
         Table("Groups", "group-sizes", summary if results.labels.classes else summary.iloc[:, :2]),
         Table("Each image's group", "groups", results.tables["groups"]),
     ]
