@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test deps
+.PHONY: run test bench deps
 
 run: .venv/installed
 	$(BIN)/pixgrove run
@@ -11,6 +11,10 @@ test: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+bench: .venv/installed
+	$(BIN)/pip install --editable ".[bench]"
+	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
 
 deps: .venv/installed
 	$(BIN)/python scripts/update_deps.py

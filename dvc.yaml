@@ -175,6 +175,7 @@ stages:
       - data/manifest.parquet
       - stages/deepcluster.py
       - pixgrove/cache.py
+      - pixgrove/classify/duels.py
       - pixgrove/classify/fitting.py
       - pixgrove/classify/forest.py
       - pixgrove/classify/knn.py
@@ -385,6 +386,7 @@ stages:
         - stages/compare_classifiers.py
         - pixgrove/cache.py
         - pixgrove/classify/comparison.py
+        - pixgrove/classify/duels.py
         - pixgrove/classify/fitting.py
         - pixgrove/classify/folds.py
         - pixgrove/classify/forest.py

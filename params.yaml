@@ -114,13 +114,14 @@ kmeans_grid:
 
 compare_classifiers:
   classifiers:  # under any names; the first also classifies the macro-categories
-    logistic: {kind: logistic, c: 0.1}
-    logistic_c1: {kind: logistic, c: 1.0}
-    logistic_balanced: {kind: logistic, c: 0.1, balanced: true}
-    logistic_pca: {kind: logistic, c: 0.1, components: 50}
+    # Each learns from at most max_images, in which each class keeps its share.
+    logistic: {kind: logistic, c: 0.1, max_images: 100000}
+    logistic_c1: {kind: logistic, c: 1.0, max_images: 100000}
+    logistic_balanced: {kind: logistic, c: 0.1, balanced: true, max_images: 100000}
+    logistic_pca: {kind: logistic, c: 0.1, components: 50, max_images: 100000}
     svm: {kind: svm, c: 3.0, max_images: 15000}
     forest: {kind: forest, trees: 100, max_images: 30000}
-    knn: {kind: knn, neighbours: 10}
+    knn: {kind: knn, neighbours: 10, max_images: 100000}
     mlp: {kind: mlp, hidden: [256], epochs: 15, max_images: 30000}
   resampled: [logistic, svm, forest]  # these get cross-validation and paired t-tests
   folds: 5

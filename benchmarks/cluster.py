@@ -1,7 +1,6 @@
 """Decode and embed the same photos locally and on two Ray nodes on loopback, of one core each.
 
 It fails unless the files are the same byte for byte, also after a worker or a node is killed.
-Usage: python -m benchmarks.cluster FOLDER_OF_PHOTOS   (a few hundred; needs the extra `cluster`)
 """
 
 import os
@@ -12,20 +11,20 @@ import time
 from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import diskcache
 import psutil
 from huggingface_hub.constants import HF_HOME
 
+from benchmarks.inputs import photos
+from benchmarks.projects import linked, project, set_params
+from benchmarks.race import Track, table
 from pixgrove.project import paths
 from pixgrove.project.cluster import MOST_ITEMS_PER_TASK, chosen_map
-from pixgrove.project.creating import create_project
-from pixgrove.project.params_editing import apply_settings, checked_text, read_document
 from pixgrove.project.parquet import read_table
 
 OUTPUTS = paths.MANIFEST, paths.embeddings("pretrained")
-EMPTY_TASKS = 2000
+PHOTOS, EMPTY_TASKS = 1000, 1000
 
 
 def keep_ray_on_loopback(home: Path) -> None:
@@ -34,6 +33,7 @@ def keep_ray_on_loopback(home: Path) -> None:
     os.environ.update(
         HOME=str(home),
         HF_HOME=HF_HOME,
+        XDG_CACHE_HOME=os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache")),
         RAY_TMPDIR=str(home),
         RAY_USAGE_STATS_ENABLED="0",
         RAY_USAGE_STATS_REPORT_URL="",
@@ -45,11 +45,6 @@ def kill_worker() -> None:
     children = psutil.Process().children(recursive=True)
     alive = (child for child in children if child.status() != psutil.STATUS_ZOMBIE)
     next(child for child in alive if "MapWorker" in " ".join(child.cmdline())).kill()
-
-
-def set_cluster(address: str) -> None:
-    apply_settings(document := read_document(paths.PARAMS), [f"cluster={address}"])
-    paths.PARAMS.write_text(checked_text(document))
 
 
 def stage(*words: str, midway: Callable[[], None] | None = None) -> float:
@@ -66,11 +61,10 @@ def stage(*words: str, midway: Callable[[], None] | None = None) -> float:
     return time.perf_counter() - start
 
 
-def run(name: str, midway: Callable[[], None] | None = None) -> list[bytes]:
+def outcome(name: str, midway: Callable[[], None] | None = None) -> tuple[list[str], list[bytes]]:
     shutil.rmtree(paths.SIDE_CACHE)
-    decoding, embedding = stage("ingest"), stage("embed", "pretrained", midway=midway)
-    print(f"== {name}: ingest {decoding:.1f} s, embed {embedding:.1f} s", flush=True)
-    return [file.read_bytes() for file in OUTPUTS]
+    times = stage("ingest"), stage("embed", "pretrained", midway=midway)
+    return [name, *(f"{t:.1f} s" for t in times)], [file.read_bytes() for file in OUTPUTS]
 
 
 def empty_tasks(count: int) -> float:
@@ -79,35 +73,33 @@ def empty_tasks(count: int) -> float:
     return time.perf_counter() - start
 
 
-def measure(address: str, kill_node: Callable[[], None]) -> None:
+def measure(address: str, kill_node: Callable[[], None]) -> str:
     stage("scan")
-    run("local, to compile and warm up")
-    expected = run("local")
-    set_cluster(address)
+    row, expected = outcome("Without Ray")
+    rows = [row]
+    set_params(Path(), f"cluster={address}")
     few, many = empty_tasks(10), empty_tasks(10 + EMPTY_TASKS)
-    print(f"== Ray: {few:.1f} s to start, {(many - few) / EMPTY_TASKS * 1000:.1f} ms a task")
-    mishaps = {"two nodes": None, "a worker killed": kill_worker, "a node killed": kill_node}
+    mishaps = {"Two nodes": None, "A worker killed": kill_worker, "A node killed": kill_node}
     for name, midway in mishaps.items():
-        if run(name, midway) != expected:
+        row, found = outcome(name, midway)
+        if found != expected:
             sys.exit("The manifest or the embeddings differ from the local run's.")
-    print("== Every run gave the same bytes.")
+        rows.append(row)
+    each = (many - few) / EMPTY_TASKS * 1000
+    last = f"Ray takes {few:.0f} s to start, and {each:.1f} ms for each task."
+    return f"{table([f'{PHOTOS:,} photos', '`ingest`', '`embed`'], rows)}\n\n{last}"
 
 
-def main(photos: Path, folder: Path) -> None:
-    keep_ray_on_loopback(folder)
+def run(track: Track) -> str:
+    keep_ray_on_loopback(track.work)
     from ray.cluster_utils import Cluster  # Ray reads its settings as it is imported
 
-    create_project(folder / "study", str(photos), None, None)
+    source = linked(photos(track.data / "caltech256", PHOTOS), track.work / "photos")
     cluster = Cluster()
     try:
         cluster.add_node(num_cpus=1, include_dashboard=False)
         second = cluster.add_node(num_cpus=1)
-        with chdir(folder / "study"):
-            measure(cluster.address, lambda: cluster.remove_node(second, allow_graceful=False))
+        with chdir(project(track.work / "study", source)):
+            return measure(cluster.address, lambda: cluster.remove_node(second, False))
     finally:
         cluster.shutdown()
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))

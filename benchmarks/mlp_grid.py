@@ -1,14 +1,11 @@
-"""One epoch of the default perceptron grid beside a loop over its networks, in one run.
+"""One epoch of the default perceptron grid, beside a loop over its networks."""
 
-Usage: python -m benchmarks.mlp_grid
-"""
-
-import time
 from itertools import pairwise
 
 import torch
 from torch import nn
 
+from benchmarks.race import Track, race, race_table
 from pixgrove.project.all_params import load_all_params
 from pixgrove.studies.mlp_grid import size_stacks, train_stacks
 from pixgrove.studies.mlp_stack import Examples, Stack
@@ -29,20 +26,20 @@ def plain_epoch(stack: Stack, rate: float, train: Examples, val: Examples) -> No
         network(val[0]).argmax(1)
 
 
-def main() -> None:
+def contend(track: Track, together: bool) -> str:
     train, val = ((torch.rand(n, FEATURES), torch.randint(CLASSES, (n,))) for n in (TRAIN, VAL))
     stacks = size_stacks(load_all_params().mlp_grid)
-    plain_epoch(stacks[0], 0.01, train, val)  # loads torch's optimisers
-    start = time.perf_counter()
-    for stack in stacks:
-        for rate in stack.rates:
-            plain_epoch(stack, rate, train, val)
-    plain = time.perf_counter() - start
-    start = time.perf_counter()
-    list(train_stacks(stacks, train, val, CLASSES, epochs=1, seed=0))
-    ours = time.perf_counter() - start
-    print(f"a loop: {plain:.1f} s; pixgrove: {ours:.1f} s, {plain / ours:.2f} times as fast")
+    networks = [(stack, rate) for stack in stacks for rate in stack.rates]
+    plain_epoch(*networks[0], train, val)  # loads torch's optimisers
+    with track.timed():
+        if together:
+            list(train_stacks(stacks, train, val, CLASSES, epochs=1, seed=0))
+        else:
+            for network in networks:
+                plain_epoch(*network, train, val)
+    return f"{len(networks)} networks"
 
 
-if __name__ == "__main__":
-    main()
+def run(track: Track) -> str:
+    contenders = {"A loop in torch": (contend, False), "pixgrove": (contend, True)}
+    return race_table(race(track, "An epoch on 12,000 x 900", contenders))

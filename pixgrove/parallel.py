@@ -1,9 +1,11 @@
 """Work spread over the cores, one thread each, with results in order."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -12,11 +14,13 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_pool = threading.local()
 
 
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, for work that releases the GIL. Only a few results wait in memory at a time."""
-    with threadpool_limits(1, user_api="blas"), ThreadPoolExecutor(CORES) as pool:
+    limit = nullcontext() if hasattr(_pool, "inside") else threadpool_limits(1, user_api="blas")
+    with limit, ThreadPoolExecutor(CORES, "", setattr, (_pool, "inside", True)) as pool:
         waiting: deque[Future[Result]] = deque()
         for item in items:
             waiting.append(pool.submit(work, item))

@@ -5,7 +5,7 @@ features: [hog_bow]
 hog_bow: {regions: 6, dimensions: 512}
 compare_classifiers:
   classifiers:
-    logistic: {kind: logistic, c: 0.1}
+    logistic: {kind: logistic, c: 0.1, max_images: 60000}
     svm: {kind: svm, c: 10.0, max_images: 60000}
     mlp: {kind: mlp, hidden: [256], epochs: 15, max_images: 60000}
   resampled: [logistic, svm]

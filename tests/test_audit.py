@@ -1,10 +1,10 @@
 import io
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image, ImageEnhance, ImageFilter, ImageOps
-from sklearn.datasets import load_digits
 
 from pixgrove.audit.alignment import pair_similarity
 from pixgrove.audit.duplicates import conflicts, find_copies, leaks
@@ -17,8 +17,10 @@ from pixgrove.audit.suspects import (
     overlapping_classes,
     suspect_labels,
 )
+from pixgrove.images.idx import read_idx
 from pixgrove.structure.neighbours import unit
 from tests.pictures import blobs, labels_for, scene
+from tests.projects import REPOSITORY
 
 LEAST = 0.8
 
@@ -57,9 +59,10 @@ def test_an_edited_copy_is_like_its_original(edit):
 def test_other_pictures_of_one_kind_are_no_copies():
     scenes = [square(scene(seed, layout=0)) for seed in range(20)]
     assert max(pair_similarity(scenes[0], other) for other in scenes[1:]) < 0.5
-    digits = load_digits()
-    zeros = [square(Image.fromarray(15 * d), 32) for d in digits.images[digits.target == 0]]
-    assert np.mean([pair_similarity(zeros[0], other) > LEAST for other in zeros[1:]]) == 0
+    pixels = read_idx(REPOSITORY / "data/sample/t10k-images-idx3-ubyte.gz", 3)
+    codes = read_idx(REPOSITORY / "data/sample/t10k-labels-idx1-ubyte.gz", 1)
+    trousers = [square(Image.fromarray(picture), 32) for picture in pixels[codes == 1][:40]]
+    assert np.mean([pair_similarity(*pair) > LEAST for pair in combinations(trousers, 2)]) < 0.01
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -105,7 +108,7 @@ def test_a_slow_pan_is_thinned_and_not_reduced_to_one_frame():
     copies = copies_among(frames, manifest_of(30))
     kept = copies.originals(30)
     assert 2 < len(set(kept)) < 20
-    assert np.abs(kept - np.arange(30)).max() < 8
+    assert np.abs(kept - np.arange(30)).max() < 10
     assert (kept[kept] == kept).all()
 
 

@@ -34,7 +34,7 @@ def task(classes, seed=0):
 @pytest.mark.parametrize(("c", "balanced"), [(0.01, False), (0.1, True), (1, False)])
 def test_logistic_regression_reaches_scikit_learns_optimum(classes, c, balanced):
     vectors, codes, scaled = task(classes)
-    params = LogisticParams(kind="logistic", c=c, balanced=balanced)
+    params = LogisticParams(kind="logistic", c=c, balanced=balanced, max_images=999)
     found = probabilities(
         class_scores(fit_classifier(params, vectors, codes, TRAIN, 0), vectors), 1
     )
@@ -45,7 +45,7 @@ def test_logistic_regression_reaches_scikit_learns_optimum(classes, c, balanced)
 
 
 @pytest.mark.parametrize("classes", [2, 3, 12])
-@pytest.mark.parametrize("team_rows", [5000, 100])
+@pytest.mark.parametrize("team_rows", [2000, 100])
 def test_svm_margins_equal_scikit_learns(classes, team_rows, monkeypatch):
     monkeypatch.setattr("pixgrove.classify.svm.TEAM_ROWS", team_rows)
     vectors, codes, scaled = task(classes)
@@ -88,7 +88,9 @@ def test_the_forest_is_as_accurate_as_scikit_learns(classes):
 
 def test_knn_equals_scikit_learns():
     vectors, codes, scaled = task(2)
-    model = fit_classifier(KnnParams(kind="knn", neighbours=7), vectors, codes, TRAIN, 0)
+    model = fit_classifier(
+        KnnParams(kind="knn", neighbours=7, max_images=999), vectors, codes, TRAIN, 0
+    )
     reference = KNeighborsClassifier(7, metric="cosine").fit(scaled[TRAIN], codes[TRAIN])
     assert (predict(model, vectors) == reference.predict(scaled)).all()
 

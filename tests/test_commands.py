@@ -72,7 +72,7 @@ def test_inside_a_project_its_own_code_runs(study):
 
 
 def test_a_half_finished_run_is_not_trusted(study):
-    study.edit("pixgrove/features/pretrained/encoder.py", "VIT_SIZES = (112,", "VIT_SIZES = (96,")
+    study.edit("pixgrove/features/pretrained/backbones.py", "VIT_SIZES = (112,", "VIT_SIZES = (96,")
     study.stage("scan")
     with pytest.raises(UserError, match="Run `pixgrove run`"):
         open_project(study.root).predict(study.root / "photos")

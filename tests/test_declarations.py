@@ -20,6 +20,7 @@ STAGES = {
 }
 SOURCES = sorted([*REPOSITORY.glob("pixgrove/**/*.py"), *REPOSITORY.glob("stages/*.py")])
 LAYERS = {
+    "kernels": 0.5,
     "images": 1,
     "structure": 1,
     "classify": 2,

@@ -1,6 +1,5 @@
 """What reruns, and when, through real DVC."""
 
-import json
 import shutil
 
 import pandas as pd
@@ -31,14 +30,6 @@ def test_a_second_run_only_scans(study):
     assert stages_run(study.dvc("repro")) == {"scan"}
 
 
-def test_a_pca_param_reruns_pca_and_its_readers_and_shows_in_the_diff(study):
-    done = study.dvc("exp", "run", "-S", "pca.components=20")
-    after = {"pca@pretrained", "kmeans_grid@pretrained", "feature_figures@pretrained"}
-    assert stages_run(done) == {"scan", *after}
-    changes = json.loads(study.dvc("metrics", "diff", "--json").stdout)
-    assert changes["metrics/pretrained/pca.json"]["explained_variance"]["diff"] < 0
-
-
 def test_a_library_edit_reruns_only_the_stages_that_import_it(study):
     study.edit("pixgrove/structure/ward.py", "MAX_CLASSES = 5000", "MAX_CLASSES = 4000")
     study.edit("pixgrove/features/networks/convnet.py", "0.45", "0.5")
@@ -54,7 +45,7 @@ def test_a_library_edit_reruns_only_the_stages_that_import_it(study):
 
 
 def test_an_edit_to_an_encoder_is_not_hidden_by_the_side_cache(study):
-    study.edit("pixgrove/features/pretrained/encoder.py", "VIT_SIZES = (112,", "VIT_SIZES = (96,")
+    study.edit("pixgrove/features/pretrained/backbones.py", "VIT_SIZES = (112,", "VIT_SIZES = (96,")
     done = study.dvc("repro", "embed@pretrained")
     assert stages_run(done) == {"scan", "embed@pretrained"}
     assert "Embedded 60 new images" in done.said

@@ -13,7 +13,7 @@ from pixgrove.project.parquet import read_table, skip_reason
 from tests.pictures import stripes, write_classes
 from tests.projects import REPOSITORY, Study
 
-FEATURES = ["cnn", "hog_bow", "deepcluster", "pixels"]
+FEATURES = ["hog_bow", "cnn", "deepcluster", "pixels"]
 ANALYSES = ["embed", "pca", "dendrogram", "kmeans_grid", "compare_classifiers"]
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -34,7 +34,8 @@ def run(tmp_path, monkeypatch):
             (name,) for name in ("scan", "ingest", "train_cnn", "hog_bow", "deepcluster", "figures")
         ]
         steps += [(name, features) for features in FEATURES for name in ANALYSES]
-        for name, *arguments in [*steps, ("feature_figures", "cnn"), ("feature_figures", "pixels")]:
+        steps += [(name, "hog_bow") for name in ("groups", "audit", "leak_effect", "map")]
+        for name, *arguments in [*steps, ("feature_figures", "cnn"), ("report",)]:
             importlib.import_module(f"stages.{name}").main(*arguments)
         for file in tmp_path.glob("data/embeddings/*"):
             if not skip_reason(file):

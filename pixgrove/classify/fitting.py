@@ -3,8 +3,6 @@
 import warnings
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
 
 from pixgrove.classify.forest import fit_forest
 from pixgrove.classify.logistic import fit_logistic
@@ -20,7 +18,7 @@ from pixgrove.structure.scaling import mean_and_spread
 def rows_used(
     params: ClassifierParams, rows: np.ndarray, codes: np.ndarray, seed: int
 ) -> np.ndarray:
-    return capped(rows, getattr(params, "max_images", len(rows)), seed, codes)
+    return capped(rows, params.max_images, seed, codes)
 
 
 def fit_classifier(
@@ -61,13 +59,15 @@ def _logistic(
 def _mlp(
     params: MlpParams, scaled: np.ndarray, targets: np.ndarray, seed: int
 ) -> dict[str, np.ndarray]:
+    from sklearn.neural_network import MLPClassifier  # slow to load
+
     batch = int(np.clip(len(targets) // 20, 1, 256))  # a small collection still gets enough steps
     network = MLPClassifier(
         params.hidden, alpha=0.01, batch_size=batch, max_iter=params.epochs, random_state=seed
     )
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # `epochs` is the budget
-        network.fit(scaled, targets)
+    # `epochs` is the budget. The filter stays, as `catch_warnings` is not safe in threads.
+    warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
+    network.fit(scaled, targets)
     weights, biases = network.coefs_, network.intercepts_
     if len(network.classes_) == 2:  # one logistic output becomes two scores
         weights[-1], biases[-1] = np.pad(weights[-1], ((0, 0), (1, 0))), np.pad(biases[-1], (1, 0))

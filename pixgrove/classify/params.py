@@ -10,6 +10,7 @@ from pixgrove.schema import Count, Params, Positive, Several
 class LogisticParams(Params):
     kind: Literal["logistic"]
     c: Positive
+    max_images: Several
     balanced: bool = False
     components: Count | None = None
 
@@ -29,6 +30,7 @@ class ForestParams(Params):
 class KnnParams(Params):
     kind: Literal["knn"]
     neighbours: Count
+    max_images: Several
 
 
 class MlpParams(Params):

@@ -5,6 +5,9 @@ import numpy as np
 from pixgrove.classify.knn import neighbour_votes
 from pixgrove.classify.svm import svm_margins
 from pixgrove.models import Model
+from pixgrove.parallel import spans
+
+BLOCK = 16_384
 
 
 def class_scores(model: Model, vectors: np.ndarray) -> np.ndarray:
@@ -29,8 +32,11 @@ def class_scores(model: Model, vectors: np.ndarray) -> np.ndarray:
     return values
 
 
-def predict(model: Model, vectors: np.ndarray) -> np.ndarray:
-    return model.arrays["classes"][class_scores(model, vectors).argmax(axis=1)]
+def predict(model: Model, vectors: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+    """Of all the vectors, or of those `rows`."""
+    rows = np.arange(len(vectors)) if rows is None else rows
+    parts = (class_scores(model, vectors[rows[span]]) for span in spans(len(rows), BLOCK))
+    return model.arrays["classes"][np.concatenate([scores.argmax(axis=1) for scores in parts])]
 
 
 def probabilities(scores: np.ndarray, temperature: float) -> np.ndarray:
@@ -47,8 +53,11 @@ def fit_temperature(model: Model, vectors: np.ndarray, codes: np.ndarray) -> flo
     right = model.arrays["classes"][scores.argmax(axis=1)] == codes
     targets = np.where(right, (right.sum() + 1) / (right.sum() + 2), 1 / ((~right).sum() + 2))
 
+    behind = scores - scores.max(axis=1, keepdims=True)
+
     def loss(temperature: float) -> float:
-        top = probabilities(scores, temperature).max(axis=1).clip(1e-9, 1 - 1e-9)
+        odds = np.exp(np.maximum(behind / np.float32(temperature), -40))
+        top = (1 / odds.sum(axis=1, dtype=np.float64)).clip(1e-9, 1 - 1e-9)
         return -float(np.mean(targets * np.log(top) + (1 - targets) * np.log1p(-top)))
 
     return float(min(np.geomspace(0.01, 30, 48), key=loss))

@@ -1,13 +1,10 @@
-"""An RBF support vector machine. libsvm fits it; kernels and scores are matrix products."""
-
-from itertools import combinations
-from typing import Any
+"""An RBF support vector machine, with a duel for each pair of classes, as libsvm has."""
 
 import numpy as np
 
 from pixgrove.parallel import parallel_map, spans
 
-TEAM_ROWS = 5000  # classes are taken in teams of about this many images, two teams at a time
+TEAM_ROWS = 2000  # a class meets the later ones in teams of about this many images
 
 
 def _kernel(first: np.ndarray, second: np.ndarray, gamma: float) -> np.ndarray:
@@ -19,28 +16,31 @@ def _kernel(first: np.ndarray, second: np.ndarray, gamma: float) -> np.ndarray:
 
 
 def fit_svm(vectors: np.ndarray, codes: np.ndarray, c: float) -> dict[str, np.ndarray]:
-    """Every pair of classes has its own duel, so the kernel is needed for only a few at a time.
+    """Row `other` of `pulls` is each support vector's weight for its own class against `other`."""
+    from pixgrove.classify.duels import fight  # loads Numba, which predicting does not need
 
-    Row `other` of `pulls` is each support vector's weight for its own class against `other`.
-    """
     gamma = 1 / (vectors.shape[1] * float(vectors.var()) or 1)  # scikit-learn's "scale"
     order = np.argsort(codes, kind="stable")
     vectors, codes = vectors[order], codes[order]
-    counts = np.bincount(codes)
-    team = ((np.cumsum(counts) - counts) // TEAM_ROWS)[codes]
+    starts = np.r_[0, np.cumsum(counts := np.bincount(codes))]
+    members, team = np.split(vectors, starts[1:-1]), starts[:-1] // TEAM_ROWS
+    within = np.concatenate([_kernel(own, own, gamma).ravel() for own in members])
+    places = np.r_[0, np.cumsum(counts**2)]
     pulls = np.zeros((len(counts), len(codes)), np.float32)
     offsets = np.zeros((len(counts), len(counts)), np.float32)
-    for teams in list(combinations(np.unique(team), 2)) or [(0,)]:
-        rows = np.flatnonzero(np.isin(team, teams))
-        fitted = _fit_duels(vectors[rows], codes[rows], c, gamma)
-        present, support = fitted.classes_, rows[fitted.support_]
-        sign = -1 if len(present) == 2 else 1  # scikit-learn flips libsvm's signs for two classes
-        # libsvm has a row per other class, and positive weights for the earlier of a pair.
-        places = np.arange(len(present) - 1)[:, None]
-        later = places >= np.searchsorted(present, codes[support])
-        pulls[present[places + later], support] = np.where(later, sign, -sign) * fitted.dual_coef_
-        first, second = present[np.array(np.triu_indices(len(present), 1))]
-        offsets[first, second] = sign * fitted.intercept_
+
+    def meet(match: tuple[int, np.ndarray]) -> None:
+        own, others = match
+        between = _kernel(members[own], vectors[starts[others[0]] : starts[others[-1] + 1]], gamma)
+        fight(own, others, starts, within, places, between, c, pulls, offsets)
+
+    later = (np.arange(own + 1, len(counts)) for own in range(len(counts) - 1))
+    matches = (
+        (own, others[team[others] == number])
+        for own, others in enumerate(later)
+        for number in np.unique(team[others])
+    )
+    list(parallel_map(meet, matches))
     used = pulls.any(axis=0)
     return {
         "gamma": np.array(gamma),
@@ -49,20 +49,6 @@ def fit_svm(vectors: np.ndarray, codes: np.ndarray, c: float) -> dict[str, np.nd
         "pulls": pulls[:, used],
         "offsets": offsets - offsets.T,
     }
-
-
-def _fit_duels(vectors: np.ndarray, codes: np.ndarray, c: float, gamma: float) -> Any:
-    from sklearn import config_context  # slow to load, and not needed to predict
-    from sklearn.svm import SVC
-
-    kernel = np.empty((len(codes), len(codes)))
-
-    def fill(span: slice) -> None:
-        kernel[span] = _kernel(vectors[span], vectors, gamma)
-
-    list(parallel_map(fill, spans(len(codes), 256)))
-    with config_context(assume_finite=True):
-        return SVC(C=c, kernel="precomputed").fit(kernel, codes)
 
 
 def svm_margins(svm: dict[str, np.ndarray], vectors: np.ndarray) -> np.ndarray:

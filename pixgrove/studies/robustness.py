@@ -37,7 +37,10 @@ def robustness(
     """A row per model, amount of training, and pair of variants."""
     variants = {name: variant(images, name, seed) for name in params.variants}
     features = {name: _features(changed, handcrafted) for name, changed in variants.items()}
-    linear, test = LogisticParams(kind="logistic", c=params.c), labels.rows("test")
+    linear, test = (
+        LogisticParams(kind="logistic", c=params.c, max_images=len(labels.codes)),
+        labels.rows("test"),
+    )
     trainings = {
         "all": (labels, cnn),
         "few": (

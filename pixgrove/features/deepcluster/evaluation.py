@@ -15,8 +15,6 @@ from pixgrove.labels import Labels, capped
 from pixgrove.structure.agreement import matched_accuracy, nmi
 from pixgrove.structure.spectral import spectral_clusters
 
-PROBE = LogisticParams(kind="logistic", c=0.1)
-
 
 def evaluate(
     encoder: ConvNet, images: np.ndarray, labels: Labels, params: DeepclusterParams, seed: int
@@ -31,7 +29,8 @@ def evaluate(
         return outputs(network, images[rows], best_device(), params.augment.flip)
 
     def probe(features: np.ndarray) -> float:
-        model = fit_classifier(PROBE, features, codes, fitted, seed)
+        logistic = LogisticParams(kind="logistic", c=0.1, max_images=params.probe_max_images)
+        model = fit_classifier(logistic, features, codes, fitted, seed)
         return float(np.mean(predict(model, features[len(train) :]) == truth))
 
     features = features_of(encoder)
