@@ -15,7 +15,7 @@ from pixgrove.parallel import CORES
 from pixgrove.project.all_params import load_all_params
 from pixgrove.structure.neighbours import unit
 
-IMAGES = 192
+IMAGES = 96
 
 
 def plain_model() -> Any:
@@ -53,8 +53,8 @@ def in_batches(forward: Callable[[np.ndarray], Any], size: int) -> Callable[...,
 def timm_float32(track: Track) -> str:
     import torch
 
-    forward = torch.inference_mode()(lambda batch: model(torch.from_numpy(batch)))
     model = plain_model()
+    forward = torch.inference_mode()(lambda batch: model(torch.from_numpy(batch)))
     return measured(track, in_batches(forward, 4), in_batches(forward, 16))
 
 
@@ -74,7 +74,9 @@ def open_vino(track: Track) -> str:
     def way(hint: str) -> Callable[[np.ndarray], np.ndarray]:
         model = openvino.compile_model(track.work / "vit.onnx", "CPU", {"PERFORMANCE_HINT": hint})
         queue, found = openvino.AsyncInferQueue(model), {}
-        queue.set_callback(lambda done, row: found.update({row: done.results[0][0]}))
+        queue.set_callback(
+            lambda done, row: found.update({row: done.get_output_tensor().data[0].copy()})
+        )
 
         def forward(images: np.ndarray) -> np.ndarray:
             for row, image in enumerate(scaled(images)):

@@ -55,7 +55,8 @@ def cost_of(command: Sequence[object], folder: Path = Path()) -> Cost:
 def race(track: Track, job: str, contenders: Mapping[str, tuple[Any, ...]]) -> list[list[str]]:
     """Each contender is a function of a track, with its other arguments. It returns its quality
     in words. The last is ours, and each row's ratio is that row's time over ours."""
-    results, note = {}, track.work / "result.json"
+    results: dict[str, tuple[Any, ...]] = {}
+    note = track.work / "result.json"
     for name, (function, *arguments) in contenders.items():
         call = json.dumps([function.__module__, function.__name__, *arguments])
         cost = cost_of([sys.executable, "-m", "benchmarks.race", track.data, track.work, call])

@@ -23,7 +23,7 @@ def plain_vectors(files: list[Path]) -> np.ndarray:
 
     model, parts = plain_model(), []
     for span in spans(len(files), 16):
-        images = np.stack([Image.open(f).convert("RGB").resize((224, 224)) for f in files[span]])
+        images = np.array([Image.open(f).convert("RGB").resize((224, 224)) for f in files[span]])
         with torch.inference_mode():
             parts.append(model(torch.from_numpy(scaled(images))).numpy())
     return np.concatenate(parts)

@@ -64,14 +64,14 @@ def test_so_does_the_path_through_torch(defaults, from_timm):
 
 def test_merged_tokens_keep_an_embedding_near(defaults, from_timm):
     found = embedded(backbone(changed(defaults.pretrained, fast=True)), photos(224))
-    assert cosines(found, from_timm).min() > 0.9
+    assert cosines(found, from_timm).min() > 0.98
 
 
 def test_merging_joins_equal_tokens_first_and_keeps_their_sum():
     tokens = np.random.default_rng(0).normal(size=(21, 16)).astype("f")
-    tokens[[4, 12]], sizes = tokens[7], np.arange(1, 22, dtype="f")
-    assert (merged(tokens.copy(), sizes, 2)[1] == 5 + 8 + 13).sum() == 1
-    fewer, larger = merged(tokens.copy(), sizes, 9)
+    tokens[[4, 12]], sizes = tokens[[7, 2]], np.arange(1, 22, dtype="f")
+    assert set(sizes) - set(merged(tokens.copy(), sizes, sizes, 2)[1]) == {5, 8, 3}  # 13 is 5 + 8
+    fewer, larger = merged(tokens.copy(), sizes, sizes, 9)
     assert len(fewer) == 12
     assert (fewer[0] == tokens[0]).all()
     np.testing.assert_allclose(larger @ fewer, sizes @ tokens, atol=1e-3)

@@ -43,7 +43,7 @@ def fight(
 
 
 @vectorised
-def _row(i: int, first: int, blocks: tuple, rows: np.ndarray, known: np.ndarray) -> np.ndarray:
+def _row(i: np.int32, first: int, blocks: tuple, rows: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Of the duel's kernel. It is put together when first needed, as most rows never are."""
     (own, other, between, column), row = blocks, rows[i]
     if not known[i]:
@@ -59,7 +59,7 @@ def _row(i: int, first: int, blocks: tuple, rows: np.ndarray, known: np.ndarray)
 
 
 @vectorised
-def _place(values: np.ndarray, wanted: f32) -> int:
+def _place(values: np.ndarray, wanted: f32) -> np.int32:
     place = np.int32(0)
     for k in range(len(values)):
         place = max(place, np.int32(k) if values[k] == wanted else np.int32(0))

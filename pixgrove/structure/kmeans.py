@@ -102,7 +102,7 @@ def kmeans(
 
 
 @kernel(fastmath={"reassoc", "contract", "nsz"})
-def _adopt_best(closeness: np.ndarray, squares: np.ndarray, apart: np.ndarray) -> int:
+def _adopt_best(closeness: np.ndarray, squares: np.ndarray, apart: np.ndarray) -> np.intp:
     """Which candidate leaves the least squared distance. `apart` takes what it leaves."""
     left = np.empty(len(squares), np.float32)
     for candidate, square in enumerate(squares):

@@ -30,7 +30,7 @@ def load(params: PretrainedParams, setting: Setting) -> Encoder:
         model, size = create(params, weights, setting.side)
         if not (device.kind == "cpu" and FAST_INTEGERS and is_plain_vit(model)):
             return torch_encoder(model, size, device)
-        content = write_arrays(converted(model))
+        content = write_arrays(converted(model, params.fast))
         if setting.cache:
             setting.cache.put({key: content})
     vit = IntegerVit(read_arrays(content), merging=params.fast)

@@ -6,10 +6,7 @@ from pixgrove.features.pretrained.merging import merged
 from pixgrove.features.pretrained.vit_steps import attend, feed_forward
 from pixgrove.kernels.integers import Columns, aligned, multiply, round_rows
 
-MERGE_AFTER, MERGED_SHARE = (
-    (1 / 6, 2 / 6, 3 / 6, 4 / 6, 5 / 6),
-    0.17,
-)  # of the depth, and of the tokens
+MERGE_AFTER, MERGED_SHARE = (5 / 12, 7 / 12, 9 / 12), 0.21  # of the depth, and of the tokens
 
 
 class IntegerVit:
@@ -43,9 +40,9 @@ class IntegerVit:
         tokens[-len(pixels) :] += seen[: len(pixels), :width]
         for number, (qkv, out, up, down) in enumerate(self.blocks, 1):
             wanted = len(tokens) if number < len(self.blocks) else 1  # the class token
-            attend(tokens, sizes, wanted, self.heads, qkv, out, self.epsilon)
+            attention = attend(tokens, sizes, wanted, self.heads, qkv, out, self.epsilon)
             if number in self.merging and wanted > 2:
-                tokens, sizes = merged(tokens, sizes, int(MERGED_SHARE * len(tokens)))
+                tokens, sizes = merged(tokens, sizes, attention, int(MERGED_SHARE * len(tokens)))
             feed_forward(tokens[:wanted], self.hidden, up, down, self.epsilon)
         normed = tokens[0] / np.sqrt(np.square(tokens[0]).mean() + self.epsilon)
         return np.einsum("i,ij->j", normed, self.end_weights) + self.end_bias

@@ -7,6 +7,7 @@ It folds into the weights, as do the norms' weights, the layer scales and the pi
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import timm
@@ -41,7 +42,7 @@ def is_plain_vit(model: nn.Module) -> bool:
 
 
 @torch.no_grad()
-def converted(model: VisionTransformer) -> dict[str, np.ndarray]:
+def converted(model: Any, fast: bool) -> dict[str, np.ndarray]:
     generator, width = torch.Generator().manual_seed(0), model.embed_dim
     first = model.blocks[0]
     heads, hidden = first.attn.num_heads, first.mlp.fc1.out_features
@@ -71,8 +72,9 @@ def converted(model: VisionTransformer) -> dict[str, np.ndarray]:
         "end_bias": _bias(model.norm).numpy(),
     }
     # Most of the rounding error arises in these, and the last block is mostly for one token.
-    wide = {"patches", "0.qkv", *(f"{n}.down" for n in (0, *range(2 * depth // 3, depth)))}
-    wide |= {f"{depth - 1}.out", f"{depth - 1}.up"}
+    wide = {"patches", *(f"{depth - 1}.{name}" for name in ("out", "up", "down"))}
+    if not fast:
+        wide |= {"0.qkv", *(f"{n}.down" for n in (0, *range(2 * depth // 3, depth)))}
     for name, (weights, bias) in layers.items():
         narrow = FAST_BYTES and name not in wide
         columns = round_columns(weights.contiguous().numpy(), bias.numpy(), narrow)
@@ -80,14 +82,14 @@ def converted(model: VisionTransformer) -> dict[str, np.ndarray]:
     return arrays
 
 
-def _bias(layer: nn.Module) -> torch.Tensor:
+def _bias(layer: Any) -> torch.Tensor:
     return torch.zeros(len(layer.weight)) if layer.bias is None else layer.bias.detach()
 
 
 def _block_layers(
-    block: Block, turn: torch.Tensor, inward: torch.Tensor, values_turn: torch.Tensor
+    block: Any, turn: torch.Tensor, inward: torch.Tensor, values_turn: torch.Tensor
 ) -> Iterator[tuple[str, Layer]]:
-    def reading(norm: nn.Module, layer: nn.Linear) -> Layer:
+    def reading(norm: Any, layer: nn.Linear) -> Layer:
         weights = turn.T @ (layer.weight * norm.weight).T
         return weights, _bias(layer) + layer.weight @ _bias(norm)
 

@@ -89,16 +89,16 @@ def attend(
     qkv: Columns,
     out: Columns,
     epsilon: float,
-) -> None:
+) -> np.ndarray:
     """Changes the first `wanted` tokens. The queries' weights hold the scale of the scores.
 
-    A token counts as `sizes` patches.
+    A token counts as `sizes` patches. Returns the attention that the class token pays to each.
     """
     (count, width), size = tokens.shape, tokens.shape[1] // heads
     projected, mixed = _normed_product(tokens, qkv, epsilon), np.empty((wanted, width), f32)
     queries, values = np.empty((wanted, size), f32), np.empty((count, size), f32)
     keys, no_bias = np.empty((size, count), f32), np.zeros(size, f32)
-    favour = np.log2(sizes)
+    favour, attention = np.log2(sizes), np.zeros(count, f32)
     for start in range(0, width, size):
         _copy(projected, start, queries, 0, size)
         _copy(projected, 2 * width + start, values, 0, size)
@@ -108,9 +108,12 @@ def attend(
                 keys[k, i] = key[k]
         scores = multiply(round_rows(queries, size, False), round_columns(keys, favour, False))
         _softmax(scores[:wanted], count)
+        for i in range(count):
+            attention[i] += scores[0, i] / heads
         shares = round_rows(scores[:wanted], count, False)
         _copy(multiply(shares, round_columns(values, no_bias, False)), 0, mixed, start, size)
     _add_product(tokens[:wanted], mixed, width, out)
+    return attention
 
 
 @kernel(fastmath=True)
