@@ -97,4 +97,5 @@ def test_the_requirements_are_exactly_what_the_code_uses():
     tops -= {*sys.stdlib_module_names, "pixgrove", "pydantic_core"}
     tops -= {"ray", "sentence_transformers"}  # the extras
     used = {min(packages[top], key=len).lower().replace("_", "-") for top in tops}
+    used.add("plotly")  # the report copies its script
     assert used == set(re.findall(r"^[\w.-]+", (REPOSITORY / "requirements.txt").read_text(), re.M))

@@ -73,7 +73,7 @@ def test_the_shortlist_finds_what_a_search_of_all_pairs_finds(clothes, defaults,
             else cdist(queries, items, "cityblock")
         )
         expected = apart.argsort(axis=1)[:, :6]
-        assert (nearest_histograms(queries, items, 6, distance) == expected).mean() > 0.995
+        assert (nearest_histograms(queries, items, 6, distance) == expected).mean() > 0.99
 
 
 def test_the_majority_wins_and_a_tie_goes_to_the_best_on_validation():

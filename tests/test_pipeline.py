@@ -36,6 +36,7 @@ def test_a_library_edit_reruns_only_the_stages_that_import_it(study):
     assert stages_run(study.dvc("repro")) == {
         "scan",
         "dendrogram@pretrained",
+        "groups",
         "train_cnn",
         "deepcluster",
     }

@@ -98,7 +98,8 @@ def _explain(
             block = value
             for key in keys[:-1]:
                 block = block[key]
-            valid = _valid_keys(kind, set(block))
+            beside = [str(other[-1]) for other in by_key if other[:-1] == keys[:-1]]
+            valid = _valid_keys(kind, {*block, *beside})
             near = difflib.get_close_matches(str(keys[-1]).lower(), valid, n=1, cutoff=0)[0]
             meant.add((*keys[:-1], near))
             lines[keys] = f"{name} is not a param. Did you mean {near}?"

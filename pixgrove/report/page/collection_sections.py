@@ -95,7 +95,11 @@ def groups(results: Results) -> Section:
     blocks: list[Block] = [
         Text(text),
         _tree(
-            "groups", names, summary[["commonest_label", "images"]].fillna(""), pictures, linkage
+            "groups",
+            names,
+            summary[["commonest_label", "images"]].astype(object).fillna(""),
+            pictures,
+            linkage,
         ),
         Table("Groups", "group-sizes", summary if results.labels.classes else summary.iloc[:, :2]),
         Table("Each image's group", "groups", results.tables["groups"]),

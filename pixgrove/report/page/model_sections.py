@@ -43,9 +43,8 @@ def _feature_row(results: Results, features: str) -> dict[str, object]:
     metrics = {name: results.metrics[f"{features}/{name}"] for name in ("embed", "pca", "kmeans")}
     row = {"features": results.titled(features), "dimensions": metrics["embed"]["dimensions"]}
     row |= {key: metrics["pca"][key] for key in ["variance_at_10"] if key in metrics["pca"]}
-    row |= {
-        f"K-Means {key.upper()}": metrics["kmeans"][key] for key in {"nmi"} & set(metrics["kmeans"])
-    }
+    if "nmi" in metrics["kmeans"]:
+        row["K-Means NMI"] = metrics["kmeans"]["nmi"]
     if best := results.metrics[f"{features}/classifiers"].get("best"):
         row |= {"classifier": best["name"], "test_accuracy": best["test_accuracy"]}
         row |= {f"interval_{end}": best[f"test_accuracy_{end}"] for end in ("low", "high")}
