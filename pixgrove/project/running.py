@@ -18,6 +18,8 @@ from pixgrove.project.records import write_whole
 from pixgrove.project.repository import ensure_repository
 from pixgrove.project.timing import print_ending
 
+# DVC reads and writes all of dvc.lock after each stage, and collecting garbage slows that.
+START_DVC = "import gc, runpy; gc.set_threshold(200_000); runpy.run_module('dvc', {}, '__main__')"
 PIPELINE = [
     ".dvc/config",
     ".dvc/plots",
@@ -51,5 +53,5 @@ def dvc(
     search = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
     environment = os.environ | {"PATH": search, "DVC_NO_ANALYTICS": "1"}
     environment.pop("DVC_ROOT", None)
-    command = [sys.executable, "-m", "dvc", *words]
+    command = [sys.executable, "-c", START_DVC, *words]
     return subprocess.run(command, cwd=root, env=environment, stdout=stdout)

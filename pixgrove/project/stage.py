@@ -1,6 +1,7 @@
 """What every stage script shares: its arguments, its outputs, and its ways of ending early."""
 
 import errno
+import gc
 import inspect
 import shutil
 import sqlite3
@@ -46,6 +47,7 @@ def run(main: Callable[..., None]) -> None:
     with plain_errors():
         main(*sys.argv[1:])
         note_time()
+    gc.freeze()  # or Python searches every module for garbage as it exits
 
 
 def clear(*outputs: Path) -> None:
