@@ -18,8 +18,12 @@ def digest(content: bytes) -> str:
 
 
 def file_digest(path: Path | str) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    """`hashlib.file_digest` clears a buffer for each file, which doubles the cost of small ones."""
+    found = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(2**16):
+            found.update(block)
+    return found.hexdigest()[:32]
 
 
 class Cache:

@@ -63,7 +63,7 @@ def test_svm_margins_equal_scikit_learns(classes, team_rows, monkeypatch):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_trees_first_split_is_the_best_by_gini(seed):
     generator = np.random.default_rng(seed)
-    values, codes = generator.permutation(40).astype("f"), generator.integers(4, size=40)
+    values, codes = generator.permutation(40).astype("f"), np.sort(generator.integers(4, size=40))
     drawn = np.random.default_rng(seed).spawn(1)[0].integers(0, 40, 40)
 
     def impurity(threshold):

@@ -20,7 +20,7 @@ def look_at(store: ImageStore) -> tuple[np.ndarray, pd.DataFrame]:
         for row in range(count)[span]:
             picture = store.grey(row)
             measures[row] = measure(np.asarray(picture))
-            squares[row] = np.asarray(picture.resize((side, side), Image.Resampling.BICUBIC))
+            squares[row] = np.asarray(picture.resize((side, side), Image.Resampling.HAMMING))
 
     chunks = spans(count, 256)
     list(progress("Measuring images", parallel_map(look, chunks), len(chunks)))

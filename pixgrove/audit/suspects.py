@@ -10,7 +10,7 @@ from pixgrove.classify.folds import stratified_folds
 from pixgrove.classify.logistic import fit_logistic
 from pixgrove.errors import NotApplicable
 from pixgrove.labels import Labels, capped
-from pixgrove.parallel import spans
+from pixgrove.parallel import parallel_map, spans
 from pixgrove.progress import progress
 from pixgrove.structure.neighbours import unit
 from pixgrove.structure.scaling import mean_and_spread
@@ -50,7 +50,8 @@ def out_of_fold(vectors: np.ndarray, labels: Labels, originals: np.ndarray, seed
 
     suggested, of_label, of_suggested = codes.copy(), *np.zeros((2, len(codes)))
     count = FOLDS if np.median(sizes[large]) < LARGE_CLASS else FOLDS_WHEN_LARGE
-    for held in progress("Labels", stratified_folds(rows, codes, originals, count, [seed])):
+
+    def judge(held: np.ndarray) -> None:
         train = capped(np.setdiff1d(rows, held), MOST_LEARNT, seed, codes)
         classes, targets = np.unique(codes[train], return_inverse=True)
         weights, bias = fit_logistic(scaled(train), targets, C, balanced=True)
@@ -59,6 +60,9 @@ def out_of_fold(vectors: np.ndarray, labels: Labels, originals: np.ndarray, seed
             logs = log_softmax(scaled(part) @ weights + bias, axis=1)
             suggested[part], of_suggested[part] = classes[logs.argmax(axis=1)], logs.max(axis=1)
             of_label[part] = logs[np.arange(len(part)), np.searchsorted(classes, codes[part])]
+
+    folds = stratified_folds(rows, codes, originals, count, [seed])
+    list(progress("Labels", parallel_map(judge, folds), len(folds)))
     return Opinions(rows, suggested[rows], of_label[rows], of_suggested[rows])
 
 

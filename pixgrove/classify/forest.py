@@ -1,28 +1,35 @@
 """A random forest with Gini splits, grown to pure leaves, as scikit-learn's defaults grow it.
 
 scikit-learn sorts at every node and sums over all classes at every threshold. Here features are
-ranked into bins once, a node's rows are bucketed by bin, and Gini is updated in constant time.
+ranked into bins once, and a node's rows stay in the order of their classes. One class at a time
+is then added to the sums for all thresholds at once, which the processor takes as a few vectors.
 """
 
 import numpy as np
 
 from pixgrove.kernels.compiling import kernel
+from pixgrove.kernels.extremes import larger
+from pixgrove.kernels.integers import aligned
 from pixgrove.parallel import parallel_map, spans
 
 BINS = 64
+# Parts of one array of sums by threshold, so that the compiler can tell that they do not overlap.
+OWN, LEFT, LEFT_SQUARES, RIGHT_SQUARES = range(0, 4 * BINS, BINS)
+FEW_ROWS = 48  # of a class in a node. More are counted by bin first.
+f32 = np.float32
 
 
 def fit_forest(
     vectors: np.ndarray, codes: np.ndarray, trees: int, seed: int
 ) -> dict[str, np.ndarray]:
     """All trees' nodes. An inner node's `target` is its left child; a leaf's is its class."""
-    columns = np.ascontiguousarray(vectors.T)
+    order = np.argsort(codes, kind="stable")
+    columns, codes = np.ascontiguousarray(vectors[order].T), codes[order].astype(np.uint32)
     ranks = (np.arange(1, BINS) * len(codes)) // BINS
     edges = np.sort(columns, axis=1)[:, ranks]
     bins = np.stack(
         [e.searchsorted(c).astype(np.uint8) for e, c in zip(edges, columns, strict=True)]
     )
-    codes = codes.astype(np.uint32)
     generators = np.random.default_rng(seed).spawn(trees)
     grown = list(parallel_map(lambda generator: _grow(bins, codes, generator), generators))
     feature, cut, target = (np.concatenate(part) for part in zip(*grown, strict=True))
@@ -49,47 +56,38 @@ def _grow(
     rows = np.flatnonzero(drawn).astype(np.uint32)
     feature = np.full(2 * len(rows), -1, np.int32)
     cut, target = np.zeros_like(feature), np.zeros_like(feature)
-    candidates = np.arange(width)
-    totals = np.zeros(codes.max() + 1, np.int64)
-    on_left = np.zeros_like(totals)
-    # Per row of the node at hand, its class and its weight; then the same, ordered by bin.
-    labels, weights = np.empty((2, len(rows)), np.uint32), np.empty((2, len(rows)), np.uint32)
-    own_bins, ends = np.empty(len(rows), np.uint8), np.empty(BINS, np.uint32)
+    candidates, spare, sums = np.arange(width), np.empty_like(rows), aligned(4 * BINS).view(f32)
+    # Of the node at hand: each row's weight, and each class's weight and last row plus one.
+    weights, totals, ends = np.empty(len(rows), f32), np.empty(len(rows), f32), np.empty_like(rows)
     nodes, pending = 1, [(0, 0, len(rows))]
     while pending:
         node, start, stop = pending.pop()
-        own, weight, squares = rows[start:stop], 0, 0
+        own, classes = rows[start:stop], 0
         for i in range(len(own)):
-            labels[0, i], weights[0, i] = codes[own[i]], drawn[own[i]]
-            totals[labels[0, i]] += weights[0, i]
-        for i in range(len(own)):
-            weight += weights[0, i]
-            squares += weights[0, i] * totals[labels[0, i]]
-        target[node] = totals.argmax()
-        best = 0.0
-        for place in range(width if squares < weight * weight else 0):
+            if i == 0 or codes[own[i]] != codes[own[i - 1]]:
+                totals[classes], classes = 0, classes + 1
+            weights[i], ends[classes - 1] = drawn[own[i]], i + 1
+            totals[classes - 1] += weights[i]
+        target[node], best = codes[own[ends[totals[:classes].argmax()] - 1]], 0.0
+        for place in range(width if classes > 1 else 0):
             pick = place + int(generator.random() * (width - place))
             candidates[place], candidates[pick] = candidates[pick], candidates[place]
-            column = bins[candidates[place]]
-            ends[:] = 0
-            for i in range(len(own)):
-                own_bins[i] = column[own[i]]
-                ends[own_bins[i]] += 1
-            purity, at = _best_cut(
-                own_bins[: len(own)], ends, labels, weights, totals, on_left, weight, squares
-            )
+            purity = _purities(bins, candidates[place], own, weights, totals, ends, classes, sums)
             if purity > best:
-                best, feature[node], cut[node] = purity, candidates[place], at
+                first = last = sums[OWN : OWN + BINS].argmax()
+                while sums[LEFT + last + 1] == sums[LEFT + first]:
+                    last += 1  # the cut goes midway across empty bins
+                best, feature[node], cut[node] = purity, candidates[place], (first + last) // 2
             if best > 0 and place + 1 >= int(np.sqrt(width)):
                 break
-        totals[:] = 0
         if feature[node] < 0:
             continue
         column, middle = bins[feature[node]], 0
         for i in range(len(own)):
-            if column[own[i]] <= cut[node]:
-                own[i], own[middle] = own[middle], own[i]
-                middle += 1
+            own[middle] = spare[i - middle] = row = own[i]
+            middle += column[row] <= cut[node]
+        for i in range(middle, len(own)):
+            own[i] = spare[i - middle]
         target[node] = nodes
         pending.append((nodes, start, start + middle))
         pending.append((nodes + 1, start + middle, stop))
@@ -97,49 +95,48 @@ def _grow(
     return feature[:nodes], cut[:nodes], target[:nodes]
 
 
-@kernel(inline="always")
-def _best_cut(
-    own_bins: np.ndarray,
-    ends: np.ndarray,
-    labels: np.ndarray,
+@kernel(fastmath={"nnan", "nsz", "contract"})
+def _purities(
+    bins: np.ndarray,
+    feature: int,
+    rows: np.ndarray,
     weights: np.ndarray,
     totals: np.ndarray,
-    on_left: np.ndarray,
-    weight: int,
-    squares: int,
-) -> tuple[float, int]:
-    """The largest sum over both sides of squared class counts / side's weight, and its bin.
-
-    `ends` comes as the count of rows in each bin. The sum is 0 if they are all in one.
-    """
-    running = np.uint32(0)
+    ends: np.ndarray,
+    classes: int,
+    sums: np.ndarray,
+) -> f32:
+    """Leaves in OWN, for each threshold, the sum over both sides of squared class weights over
+    the side's weight; or 0 if a side is empty. Returns the largest."""
+    for at in range(4 * BINS):
+        sums[at] = 0
+    start, weight = np.uint32(0), f32(0)
+    for number in range(classes):
+        stop, total = ends[number], totals[number]
+        if stop - start > FEW_ROWS:
+            for i in range(start, stop):
+                sums[bins[feature, rows[i]]] += weights[i]
+            running = f32(0)
+            for at in range(BINS):
+                sums[at] = running = running + sums[at]
+        else:
+            for i in range(start, stop):
+                first, more = f32(bins[feature, rows[i]]), weights[i]
+                for at in range(BINS):
+                    sums[at] += more if f32(at) >= first else f32(0)
+        for at in range(BINS):
+            left, sums[at] = sums[at], 0
+            sums[LEFT + at] += left
+            sums[LEFT_SQUARES + at] += left * left
+            sums[RIGHT_SQUARES + at] += (total - left) * (total - left)
+        start, weight = stop, weight + total
+    best = f32(0)
     for at in range(BINS):
-        running, ends[at] = running + ends[at], running
-    for i in range(len(own_bins)):
-        slot = ends[own_bins[i]]
-        labels[1, slot], weights[1, slot] = labels[0, i], weights[0, i]
-        ends[own_bins[i]] += 1
-
-    best, best_at, last, done = 0.0, 0, 0, np.uint32(0)
-    left, left_squares, cross = 0, 0, 0
-    for at in range(BINS):
-        if ends[at] == done:
-            continue
-        if left:
-            right_squares = squares - 2 * cross + left_squares
-            purity = left_squares / left + right_squares / (weight - left)
-            if purity > best:
-                best, best_at = purity, (last + at - 1) // 2  # midway across empty bins
-        for slot in range(done, ends[at]):
-            label, more = labels[1, slot], int(weights[1, slot])
-            left_squares += more * (2 * on_left[label] + more)
-            cross += more * totals[label]
-            on_left[label] += more
-            left += more
-        last, done = at, ends[at]
-    for i in range(len(own_bins)):
-        on_left[labels[0, i]] = 0
-    return best, best_at
+        left, right = sums[LEFT + at], weight - sums[LEFT + at]
+        both = sums[LEFT_SQUARES + at] * right + sums[RIGHT_SQUARES + at] * left
+        sums[at] = both / larger(left * right, f32(1))
+        best = larger(best, sums[at])
+    return best
 
 
 @kernel()

@@ -112,8 +112,11 @@ def _shown(image: Image.Image, profile: bytes | None) -> Image.Image:
         image = transform.apply(image)
     if image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, _backdrop(image)), image)
-    if image.mode != "L":
-        red, green, blue = (image := image.convert("RGB")).split()
+    if image.mode not in ("L", "RGB"):
+        image = image.convert("RGB")
+    middle = image.getpixel((image.width // 2, image.height // 2))
+    if isinstance(middle, tuple) and len(set(middle)) == 1:  # most photos show their colour there
+        red, green, blue = image.split()
         if not any(ImageChops.difference(green, other).getbbox() for other in (red, blue)):
             image = green
     image.info.clear()
