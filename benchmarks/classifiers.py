@@ -44,7 +44,7 @@ def plain_fit(
 
 
 def plain_comparison(
-    vectors: np.ndarray, labels: Labels, params: CompareParams
+    track: Track, vectors: np.ndarray, labels: Labels, params: CompareParams
 ) -> dict[str, float]:
     """Each classifier's test accuracy."""
     codes = labels.codes
@@ -56,7 +56,7 @@ def plain_comparison(
         scores[name] = [model.score(vectors[rows], codes[rows]) for rows in parts]
     best = params.classifiers[max(scores, key=lambda name: scores[name][1])]
     plain_fit(best, vectors, codes, np.union1d(train, val)).predict(vectors[test])
-    for split in resampled_splits(vectors, labels, False, params, 0)[0]:
+    for split in track.sampled(resampled_splits(vectors, labels, False, params, 0)[0], 2):
         for name in params.resampled:
             model = plain_fit(params.classifiers[name], vectors, codes, split.train)
             model.predict(vectors[split.held])
@@ -70,7 +70,9 @@ def listed(accuracies: dict[str, float]) -> str:
 def plain(track: Track) -> str:
     vectors, labels = planted(*SHAPE)
     with track.timed():
-        return listed(plain_comparison(vectors, labels, load_all_params().compare_classifiers))
+        return listed(
+            plain_comparison(track, vectors, labels, load_all_params().compare_classifiers)
+        )
 
 
 def ours(track: Track) -> str:

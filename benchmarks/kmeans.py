@@ -41,11 +41,11 @@ def scikit_learn(track: Track, count: int) -> str:
     )
 
 
-def with_faiss(track: Track, count: int) -> str:
+def with_faiss(track: Track, count: int, most_each: int = 256) -> str:
     import faiss
 
     def assigned(vectors: np.ndarray, k: int) -> np.ndarray:
-        model = faiss.Kmeans(vectors.shape[1], k)
+        model = faiss.Kmeans(vectors.shape[1], k, max_points_per_centroid=most_each)
         model.train(vectors)
         return model.assign(vectors)[1]
 
@@ -62,9 +62,12 @@ def ours(track: Track, count: int) -> str:
 
 
 def run(track: Track) -> str:
-    ways = {"scikit-learn": scikit_learn, "faiss": with_faiss, "pixgrove": ours}
-    races = (
-        race(track, f"{count:,} x 50", {name: (way, count) for name, way in ways.items()})
-        for count in (25_000, 250_000)
-    )
-    return race_table(*races)
+    def contenders(count: int) -> dict[str, tuple[object, ...]]:
+        return {
+            "scikit-learn": (scikit_learn, count),
+            "faiss, on all the points": (with_faiss, count, count),
+            "faiss, on 256 a cluster": (with_faiss, count),
+            "pixgrove": (ours, count),
+        }
+
+    return race_table(*(race(track, f"{n:,} x 50", contenders(n)) for n in (25_000, 250_000)))

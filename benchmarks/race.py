@@ -10,7 +10,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+Step = TypeVar("Step")
 
 # OpenVINO reports its use unless CI is set.
 QUIET = {"CI": "true", "HF_HUB_DISABLE_TELEMETRY": "1", "DVC_NO_ANALYTICS": "1"}
@@ -30,13 +32,20 @@ class Track:
     data: Path  # holds the folders caltech256, scenes and fashion-mnist
     work: Path
     seconds: list[float] = field(default_factory=list)
+    spared: float = 0
 
     @contextmanager
     def timed(self) -> Iterator[None]:
         """If it is used several times, the shortest counts."""
         start = time.perf_counter()
         yield
-        self.seconds.append(time.perf_counter() - start)
+        self.seconds.append(time.perf_counter() - start + self.spared)
+
+    def sampled(self, steps: Sequence[Step], count: int) -> Iterator[Step]:
+        """`count` of many steps of equal size. The others count as taking as long."""
+        start = time.perf_counter()
+        yield from steps[:count]
+        self.spared += (time.perf_counter() - start) * (len(steps) / count - 1)
 
 
 class Cost(NamedTuple):

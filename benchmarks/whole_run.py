@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from benchmarks.backbone import embedded
 from benchmarks.classifiers import plain_comparison, plain_fit
 from benchmarks.embedding import plain_model, scaled
 from benchmarks.inputs import photos
@@ -18,30 +19,30 @@ from pixgrove.parallel import spans
 from pixgrove.project.all_params import load_all_params
 
 
-def plain_vectors(files: list[Path]) -> np.ndarray:
+def plain_embedding(track: Track, files: list[Path]) -> None:
     import torch
 
-    model, parts = plain_model(), []
-    for span in spans(len(files), 16):
+    model = plain_model()
+    for span in track.sampled(spans(len(files), 8), 60):
         images = np.array([Image.open(f).convert("RGB").resize((224, 224)) for f in files[span]])
         with torch.inference_mode():
-            parts.append(model(torch.from_numpy(scaled(images))).numpy())
-    return np.concatenate(parts)
+            model(torch.from_numpy(scaled(images)))
 
 
 def plain(track: Track) -> str:
     """The embeddings, PCA, the tree, the K-Means grid and the classifiers. No groups, audit,
-    map, figures or report."""
-    params = load_all_params()
+    map, figures or report. As only a part is embedded, the analysis is of our vectors."""
+    params, files = load_all_params(), photos(track.data / "caltech256")
+    vectors = embedded(files)
     with track.timed():
         from scipy.cluster import hierarchy
         from sklearn import cluster, decomposition, metrics, preprocessing
 
-        files = photos(track.data / "caltech256")
+        plain_embedding(track, files)
         names = [file.name for file in files]
         images = pd.DataFrame({"label": [f.parent.name for f in files], "split": None})
         images["split"] = assign_splits(images.assign(hash=names, stored=names), 0)
-        vectors, labels = plain_vectors(files), Labels.of(images)
+        labels = Labels.of(images)
         codes, known, test = labels.codes, labels.rows("train", "val"), labels.rows("test")
 
         standard = preprocessing.scale(vectors)
@@ -59,7 +60,7 @@ def plain(track: Track) -> str:
         for k in range(1, params.kmeans_grid.curve_max_k + 1):
             cluster.KMeans(k).fit(scores)
 
-        accuracies = plain_comparison(vectors, labels, params.compare_classifiers)
+        accuracies = plain_comparison(track, vectors, labels, params.compare_classifiers)
         name, first = next(iter(params.compare_classifiers.classifiers.items()))
         for level in levels:
             plain_fit(first, vectors, level, known).score(vectors[test], level[test])

@@ -76,7 +76,7 @@ def train_cnn(
             title, images, codes, order, share, side, params.label_smoothing
         )
         measure_norms(encoder, images[order[:NORM_IMAGES]], device)
-        logits = outputs(trainer.network, images[val], device)
+        logits = outputs(trainer.network, images, device, rows=val)
         val_loss = float(
             functional.cross_entropy(torch.from_numpy(logits), torch.from_numpy(codes[val]))
         )

@@ -32,11 +32,16 @@ def as_encoder(params: NetworkParams, model: Model, mirror: bool) -> Encoder:
 
 @torch.no_grad()
 def outputs(
-    network: nn.Module, images: np.ndarray, device: Device, mirror: bool = False
+    network: nn.Module,
+    images: np.ndarray,
+    device: Device,
+    mirror: bool = False,
+    rows: np.ndarray | None = None,
 ) -> np.ndarray:
-    """The outputs of a network in training, for images in memory."""
+    """The outputs of a network in training, for all the images or for those `rows`."""
     network.eval()
-    batches = (device.pixels(images[span]) for span in spans(len(images), 4 * BATCH))
+    rows = np.arange(len(images)) if rows is None else rows
+    batches = (device.pixels(images[rows[span]]) for span in spans(len(rows), 4 * BATCH))
     return torch.cat([_forward(network, b, device, mirror).cpu() for b in batches]).numpy()
 
 

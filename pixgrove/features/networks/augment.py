@@ -13,17 +13,17 @@ def augment(pixels: torch.Tensor, params: AugmentParams, size: int) -> torch.Ten
     def within(limit: float) -> torch.Tensor:
         return (torch.rand(count, device=pixels.device) * 2 - 1) * limit
 
-    angle, scale = within(params.rotation), 1 + within(params.zoom)
-    mirror = torch.where(within(1) < 0, -1.0, 1.0) if params.flip else 1.0
-    cos, sin = scale * angle.cos(), scale * angle.sin()
-    across, down = within(2 * params.shift), within(2 * params.shift)  # the grid spans -1..1
-    matrices = torch.stack([cos * mirror, -sin, across, sin * mirror, cos, down], dim=1)
-    grid = functional.affine_grid(
-        matrices.view(count, 2, 3),
-        [count, channels, size, size],
-        align_corners=False,
-    )
-    moved = functional.grid_sample(pixels, grid, padding_mode="reflection", align_corners=False)
+    if params.rotation or params.zoom or params.shift or size != pixels.shape[2]:
+        angle, scale = within(params.rotation), 1 + within(params.zoom)
+        mirror = torch.where(within(1) < 0, -1.0, 1.0) if params.flip else 1.0
+        cos, sin = scale * angle.cos(), scale * angle.sin()
+        across, down = within(2 * params.shift), within(2 * params.shift)  # the grid spans -1..1
+        matrices = torch.stack([cos * mirror, -sin, across, sin * mirror, cos, down], dim=1)
+        shape = [count, channels, size, size]
+        grid = functional.affine_grid(matrices.view(count, 2, 3), shape, align_corners=False)
+        moved = functional.grid_sample(pixels, grid, padding_mode="reflection", align_corners=False)
+    else:
+        moved = torch.where(within(params.flip).view(-1, 1, 1, 1) < 0, pixels.flip(3), pixels)
 
     contrast = within(params.contrast).view(-1, 1, 1, 1)
     brightness = within(params.brightness).view(-1, 1, 1, 1)
