@@ -1,4 +1,4 @@
-"""Run benchmarks, and write each one's table into docs/performance.md.
+"""Run benchmarks, and write each one's table where the docs have its marks.
 
 Usage: python -m benchmarks DATA [NAME]...
 
@@ -14,7 +14,6 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.race import Track
 
-PAGE = Path("docs/performance.md")
 USUAL = (
     *("whole_run", "embedding", "cleaning", "large_photos", "cnn", "hog_bow", "kmeans"),
     *("classifiers", "neighbours", "mlp_grid", "growth", "merged_tokens", "findings"),
@@ -28,5 +27,6 @@ for name in sys.argv[2:] or USUAL:
             Track(Path(sys.argv[1]).absolute(), Path(work))
         )
     print(text, flush=True)
-    before, _, after = re.split(f"<!-- /?{name} -->", PAGE.read_text())
-    PAGE.write_text(f"{before}<!-- {name} -->\n{text}\n<!-- /{name} -->{after}")
+    page = next(page for page in Path("docs").glob("*.md") if f"<!-- {name}" in page.read_text())
+    before, _, after = re.split(f"<!-- /?{name} -->", page.read_text())
+    page.write_text(f"{before}<!-- {name} -->\n{text}\n<!-- /{name} -->{after}")

@@ -15,7 +15,7 @@ from pixgrove.parallel import CORES
 from pixgrove.project.all_params import load_all_params
 from pixgrove.structure.neighbours import unit
 
-IMAGES = 96
+IMAGES = 128
 
 
 def plain_model() -> Any:

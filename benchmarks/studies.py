@@ -2,8 +2,8 @@
 
 Usage: python -m benchmarks.studies WORK [RUN=SOURCE]...
 
-Each named run is made or brought up to date in WORK/RUN. The page then has every figure that
-the projects in WORK hold.
+Each named run is made or brought up to date in WORK/RUN. The page keeps its figures for the runs
+that WORK does not hold.
 """
 
 import json
@@ -33,10 +33,10 @@ class Figures:
     file: str
     keys: tuple[str, ...]
 
-    def text(self, work: Path) -> str:
+    def text(self, work: Path, before: str) -> str:
         file = work / self.run / "metrics" / f"{self.file}.json"
         if not file.exists():
-            return "not measured"
+            return before
         metrics = json.loads(file.read_text())
         values = (reduce(dict.__getitem__, key.split("."), metrics) for key in self.keys)
         return " / ".join(f"{100 * value:.2f}" for value in values) + f"% (`{self.run}`)"
@@ -115,8 +115,11 @@ def page(work: Path) -> str:
         "| Work | Published | Same recipe | Our best |",
         "|---|---|---|---|",
     ]
+    earlier = PAGE.read_text().splitlines()
     for name, published, *ours in ROWS:
-        cells = [figures.text(work) if figures else "" for figures in ours]
+        row = next((line for line in earlier if line.startswith(f"| {name} |")), None)
+        before = row[2:-2].split(" | ")[2:] if row else ["not measured"] * 2
+        cells = [f.text(work, old) if f else "" for f, old in zip(ours, before, strict=True)]
         lines.append(f"| {' | '.join([name, published, *cells])} |")
     lines += ["", "| Run | Command |", "|---|---|"]
     for run, (source, *_) in RUNS.items():
