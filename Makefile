@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: run test bench deps
@@ -19,7 +19,7 @@ bench: .venv/installed
 deps: .venv/installed
 	$(BIN)/python scripts/update_deps.py
 
-.venv/installed: pyproject.toml requirements.txt
+.venv/installed: pyproject.toml requirements.txt .python-version
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --editable .
 	touch $@

@@ -248,6 +248,7 @@ stages:
         - stages/embed.py
         - pixgrove/cache.py
         - pixgrove/errors.py
+        - pixgrove/features/catalogue.py
         - pixgrove/features/encoder.py
         - pixgrove/images/store.py
         - pixgrove/labels.py

@@ -6,18 +6,19 @@ import numpy as np
 
 from pixgrove.cache import Cache, digest, file_digest
 from pixgrove.features.encoder import Encoder, Setting, embed, load_encoder
+from pixgrove.features.pretrained.params import PretrainedParams
 from pixgrove.features.pretrained.weights import weights_file
 from pixgrove.images.decode import prepare
 from pixgrove.images.store import squared
 from pixgrove.models import Model
 from pixgrove.parallel import parallel_map
 from pixgrove.project import paths
-from pixgrove.project.all_params import load_all_params
 from pixgrove.project.code import encoder_digest
+from pixgrove.project.params import load_params
 
 
 def backbone(side: int = 224, fast: bool = False) -> Encoder:
-    params = load_all_params().pretrained.model_copy(update={"fast": fast})
+    params = load_params("pretrained", PretrainedParams).model_copy(update={"fast": fast})
     model = Model({"weights": file_digest(weights_file(params, Path()))}, {})
     return load_encoder("pretrained", params, Setting(model, side, Path()))
 

@@ -9,10 +9,11 @@ from benchmarks.backbone import backbone
 from benchmarks.inputs import photos
 from benchmarks.race import Track, race, race_table
 from pixgrove.features.encoder import embed
+from pixgrove.features.pretrained.params import PretrainedParams
 from pixgrove.images.decode import prepare
 from pixgrove.images.store import squared
 from pixgrove.parallel import CORES
-from pixgrove.project.all_params import load_all_params
+from pixgrove.project.params import load_params
 from pixgrove.structure.neighbours import unit
 
 IMAGES = 128
@@ -21,7 +22,7 @@ IMAGES = 128
 def plain_model() -> Any:
     import timm
 
-    name = load_all_params().pretrained.model
+    name = load_params("pretrained", PretrainedParams).model
     return timm.create_model(name, pretrained=True, num_classes=0, img_size=224).eval()
 
 

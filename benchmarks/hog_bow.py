@@ -7,12 +7,12 @@ import numpy as np
 from benchmarks.inputs import fashion
 from benchmarks.race import Track, race, race_table
 from pixgrove.features.hog_bow.encoder import dictionaries_of
-from pixgrove.features.hog_bow.params import Configuration
+from pixgrove.features.hog_bow.params import Configuration, HogBowParams
 from pixgrove.features.hog_bow.train import train_hog_bow
 from pixgrove.features.hog_bow.vote import vote
 from pixgrove.labels import Labels
 from pixgrove.parallel import spans
-from pixgrove.project.all_params import load_all_params
+from pixgrove.project.params import load_params
 
 EVERY = 2  # the plain way takes too long on all the images
 
@@ -38,7 +38,7 @@ def plain(track: Track) -> str:
     from sklearn.metrics.pairwise import additive_chi2_kernel
     from sklearn.utils.parallel import Parallel, delayed
 
-    (images, labels), params = inputs(track), load_all_params().hog_bow
+    (images, labels), params = inputs(track), load_params("hog_bow", HogBowParams)
     codes, known, test = labels.codes, labels.rows("train", "val"), labels.rows("test")
 
     def classify(asked: np.ndarray, items: np.ndarray, their_codes: np.ndarray) -> np.ndarray:
@@ -64,7 +64,7 @@ def plain(track: Track) -> str:
 
 
 def ours(track: Track) -> str:
-    (images, labels), params = inputs(track), load_all_params().hog_bow
+    (images, labels), params = inputs(track), load_params("hog_bow", HogBowParams)
     with track.timed():
         model = train_hog_bow(images[labels.fitting_rows()], params, 0)
         result = vote(dictionaries_of(model, params), images, labels, params)

@@ -10,9 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
-
-Step = TypeVar("Step")
+from typing import Any, NamedTuple
 
 # OpenVINO reports its use unless CI is set.
 QUIET = {"CI": "true", "HF_HUB_DISABLE_TELEMETRY": "1", "DVC_NO_ANALYTICS": "1"}
@@ -41,7 +39,7 @@ class Track:
         yield
         self.seconds.append(time.perf_counter() - start + self.spared)
 
-    def sampled(self, steps: Sequence[Step], count: int) -> Iterator[Step]:
+    def sampled[Step](self, steps: Sequence[Step], count: int) -> Iterator[Step]:
         """`count` of many steps of equal size. The others count as taking as long."""
         start = time.perf_counter()
         yield from steps[:count]

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from pixgrove.project.api import Project
 
 
-def open_project(folder: str | PathLike[str] = ".") -> "Project":
+def open_project(folder: str | PathLike[str] = ".") -> Project:
     """The results of the project in `folder`, or in a folder above it."""
     from pixgrove.project.api import Project  # here, so that stages and --help start fast
 

@@ -7,9 +7,7 @@ from typing import Any
 from tqdm import tqdm
 
 
-def progress(
-    what: str, items: Iterable[Any] | None = None, total: int | None = None
-) -> "tqdm[Any]":
+def progress(what: str, items: Iterable[Any] | None = None, total: int | None = None) -> tqdm[Any]:
     live = sys.stderr.isatty()
     return tqdm(
         items,

@@ -1,6 +1,6 @@
 """Embed every image with one feature set."""
 
-from pixgrove.features.encoder import params_class
+from pixgrove.features.catalogue import params_class
 from pixgrove.project import paths
 from pixgrove.project.collection import open_collection
 from pixgrove.project.embedding import embed_collection

@@ -1,7 +1,7 @@
 """Search perceptrons of several depths, on pixels and on pretrained features."""
 
 from pixgrove.cache import Cache, digest
-from pixgrove.features.encoder import params_class
+from pixgrove.features.catalogue import params_class
 from pixgrove.project import paths
 from pixgrove.project.code import code_digest
 from pixgrove.project.collection import open_collection

@@ -25,7 +25,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
       # For a remote, add its plugin to requirements.txt: dvc-s3, dvc-gs, dvc-azure or dvc-ssh.
       - run: pip install --requirement requirements.txt

@@ -44,14 +44,6 @@ class Setting:
     cache: Cache | None = None  # for what is slow to load
 
 
-def params_class(features: str) -> type[Params]:
-    """`HogBowParams` in `hog_bow/params.py`, and so on."""
-    if not (Path(__file__).parent / features / "encoder.py").is_file():
-        raise UserError(f"{features!r} is not a feature set. See `features` in params.yaml.")
-    module = importlib.import_module(f"pixgrove.features.{features}.params")
-    return getattr(module, f"{features.title().replace('_', '')}Params")
-
-
 def load_encoder(features: str, params: Params, setting: Setting) -> Encoder:
     """Each feature set is a package with `load(params, setting)` in its module `encoder`."""
     return importlib.import_module(f"pixgrove.features.{features}.encoder").load(params, setting)

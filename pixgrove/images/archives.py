@@ -80,7 +80,7 @@ def _tar_members(archive: Path) -> Iterator[Member]:
                 continue
             try:
                 content = opened.extractfile(member)
-            except (KeyError, RecursionError):
+            except KeyError, RecursionError:
                 content = None
             yield member.name, getattr(getattr(content, "raw", None), "size", 0), content
         # tarfile takes a damaged header for the end, and so never reaches gzip's checksum.

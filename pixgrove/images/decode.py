@@ -44,7 +44,7 @@ class Prepared:
 def prepare(file: Path) -> Prepared:
     try:
         picture, width, height = _decode(file)
-    except (Unreadable, MemoryError):
+    except Unreadable, MemoryError:
         raise
     except Exception as error:  # decoders raise almost anything at damaged data
         detail = getattr(error, "strerror", None) or " ".join(str(error).split())
@@ -92,7 +92,7 @@ def _check_size(width: int, height: int) -> None:
 def _orientation(image: Image.Image) -> int:
     try:
         return image.getexif().get(ExifTags.Base.Orientation, 1)
-    except (SyntaxError, ValueError):  # a viewer shows a photo whose metadata is damaged
+    except SyntaxError, ValueError:  # a viewer shows a photo whose metadata is damaged
         return 1
 
 
@@ -140,7 +140,7 @@ def _to_srgb(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform | None:
         target = "RGBA" if mode == "RGBA" else "RGB"
         srgb = ImageCms.createProfile("sRGB")
         return ImageCms.buildTransform(source, srgb, mode, target, flags=ImageCms.Flags.NOCACHE)
-    except (OSError, ImageCms.PyCMSError):
+    except OSError, ImageCms.PyCMSError:
         return None
 
 

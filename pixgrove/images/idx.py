@@ -62,7 +62,7 @@ def read_idx(file: Path, dimensions: int) -> np.ndarray:
             if math.prod(shape) > MAX_BYTES:
                 raise UserError(f"{file} unpacks to over {MAX_BYTES // 10**9} GB.")
             return np.frombuffer(opened.read(math.prod(shape)), np.uint8).reshape(shape)
-    except (ValueError, EOFError, gzip.BadGzipFile, zlib.error):
+    except ValueError, EOFError, gzip.BadGzipFile, zlib.error:
         raise UserError(f"{file} is cut short or damaged. Fetch it again.") from None
 
 

@@ -1,18 +1,13 @@
 """The whole of params.yaml, which `scan` checks before any slow stage starts."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, create_model, field_validator
 
 from pixgrove.audit.params import AuditParams
 from pixgrove.classify.params import CompareParams
-from pixgrove.features.cnn.params import CnnParams
-from pixgrove.features.deepcluster.params import DeepclusterParams
-from pixgrove.features.handcrafted.params import HandcraftedParams
-from pixgrove.features.hog_bow.params import HogBowParams
-from pixgrove.features.pixels.params import PixelsParams
-from pixgrove.features.pretrained.params import PretrainedParams
+from pixgrove.features.catalogue import FEATURE_SETS, params_class
 from pixgrove.images.params import DataParams
 from pixgrove.project import paths
 from pixgrove.project.cluster import Address
@@ -27,23 +22,17 @@ from pixgrove.studies.mlp_params import MlpGridParams
 from pixgrove.studies.robustness_params import RobustnessParams
 from pixgrove.studies.tuning_params import TuneCnnParams
 
-FeatureSet = Literal["pretrained", "cnn", "hog_bow", "deepcluster", "pixels", "handcrafted"]
 Study = Literal["mlp_grid", "robustness", "tune_cnn"]
-TRAINED = ("cnn", "hog_bow", "deepcluster")  # these have a stage that makes their model
 
 
-class AllParams(Params):
+class PipelineParams(Params):
+    """All but the feature sets' own blocks."""
+
     seed: Annotated[Whole, Field(lt=2**31)]
     data: DataParams
-    features: Annotated[list[FeatureSet], Field(min_length=1)]
+    features: Annotated[list[Literal[FEATURE_SETS]], Field(min_length=1)]  # type: ignore[valid-type]
     studies: list[Study]
     cluster: Address | None
-    pretrained: PretrainedParams
-    cnn: CnnParams
-    hog_bow: HogBowParams
-    deepcluster: DeepclusterParams
-    pixels: PixelsParams
-    handcrafted: HandcraftedParams
     pca: PcaParams
     dendrogram: DendrogramParams
     kmeans_grid: KmeansGridParams
@@ -69,5 +58,9 @@ class AllParams(Params):
         return ["cnn", "handcrafted"] if study == "robustness" else ["cnn"]
 
 
-def load_all_params(root: Path = Path()) -> AllParams:
+_BLOCKS: dict[str, Any] = {name: params_class(name) for name in FEATURE_SETS}
+AllParams = create_model("AllParams", __base__=PipelineParams, **_BLOCKS)
+
+
+def load_all_params(root: Path = Path()) -> PipelineParams:
     return checked(parse_params((root / paths.PARAMS).read_bytes()), AllParams)

@@ -13,7 +13,8 @@ import pandas as pd
 from pixgrove.cache import Cache
 from pixgrove.classify.predicting import class_scores, probabilities
 from pixgrove.errors import NotApplicable, UserError
-from pixgrove.features.encoder import Encoder, Setting, load_encoder, params_class
+from pixgrove.features.catalogue import params_class
+from pixgrove.features.encoder import Encoder, Setting, load_encoder
 from pixgrove.images.layout import printable
 from pixgrove.project import paths
 from pixgrove.project.model_files import FACTS, read_model

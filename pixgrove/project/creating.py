@@ -20,7 +20,7 @@ COPIED = Path(
 CODE = ("dvc.yaml", "stages/*.py", "presets/*.yaml", ".dvc/plots/*.json")
 # Written only where there is none, and the user's from then on.
 STARTERS = (
-    *(".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore"),
+    *(".dvc/config", ".dvc/.gitignore", ".dvcignore", ".gitignore", ".python-version"),
     *("data/.gitignore", "plots/.gitignore", "requirements.txt"),
     ".github/workflows/compare.yml",
 )

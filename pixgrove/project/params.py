@@ -4,7 +4,7 @@ import difflib
 import re
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import yaml
 from pydantic import TypeAdapter, ValidationError
@@ -13,8 +13,6 @@ from pydantic_core import ErrorDetails
 from pixgrove.errors import UserError
 from pixgrove.project import paths
 from pixgrove.schema import Whole
-
-Value = TypeVar("Value")
 
 
 class TextLoader(yaml.SafeLoader):
@@ -40,7 +38,7 @@ def parse_params(content: bytes | str) -> dict[str, Any]:
     return values
 
 
-def load_params(key: str, kind: type[Value], root: Path = Path()) -> Value:
+def load_params[Value](key: str, kind: type[Value], root: Path = Path()) -> Value:
     values = parse_params((root / paths.PARAMS).read_bytes())
     if key not in values:
         raise UserError(f"{paths.PARAMS}: {key} is missing.")
@@ -51,7 +49,7 @@ def load_seed() -> int:
     return load_params("seed", Whole)
 
 
-def checked(value: Any, kind: type[Value], place: tuple[str, ...] = ()) -> Value:
+def checked[Value](value: Any, kind: type[Value], place: tuple[str, ...] = ()) -> Value:
     try:
         return TypeAdapter(kind).validate_python(value)
     except ValidationError as error:

@@ -92,5 +92,5 @@ def apply_settings(document: Any, settings: Iterable[str]) -> None:
             block[int(last) if isinstance(block, list) else last] = value
         except YAMLError:
             raise UserError(f"-S {setting}: the value is not valid YAML.") from None
-        except (AttributeError, IndexError, TypeError, ValueError):
+        except AttributeError, IndexError, TypeError, ValueError:
             raise UserError(f"-S {setting}: params.yaml has no such place.") from None

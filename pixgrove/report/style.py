@@ -45,7 +45,7 @@ def use_style(names: Iterable[str]) -> None:
     for file in sorted(files, key=lambda file: ("Regular" not in file, "Sans" not in file, file)):
         try:
             font = FT2Font(file)
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             continue
         if (
             font.scalable

@@ -127,7 +127,7 @@ class Map:
 
 @dataclass(frozen=True)
 class Tabs:
-    panels: dict[str, list["Block"]]
+    panels: dict[str, list[Block]]
 
 
 Block = Text | Heading | Code | Table | Chart | Picture | Gallery | Tree | Confusion | Map | Tabs
