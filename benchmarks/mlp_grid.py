@@ -33,7 +33,7 @@ def contend(track: Track, together: bool) -> str:
     plain_epoch(*networks[0], train, val)  # loads torch's optimisers
     with track.timed():
         if together:
-            list(train_stacks(stacks, train, val, CLASSES, epochs=1, seed=0))
+            train_stacks(stacks, train, val, CLASSES, epochs=1, seed=0)
         else:
             for network in networks:
                 plain_epoch(*network, train, val)

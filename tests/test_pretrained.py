@@ -56,7 +56,16 @@ def test_the_default_backbone_agrees_with_plain_timm(defaults, from_timm, cache)
     assert (embedded(backbone(defaults.pretrained, cache=cache), photos(224)) == found).all()
 
 
-def test_so_does_the_path_through_torch(defaults, from_timm):
+def test_an_embedding_does_not_depend_on_the_number_of_threads(defaults):
+    before, found = torch.get_num_threads(), []
+    for threads in 1, 2, 3:
+        torch.set_num_threads(threads)
+        found.append(embedded(backbone(defaults.pretrained), photos(224)).tobytes())
+    torch.set_num_threads(before)
+    assert len(set(found)) == 1
+
+
+def test_the_path_through_torch_agrees_with_plain_timm(defaults, from_timm):
     model, size = create(defaults.pretrained, weights_file(defaults.pretrained, REPOSITORY), 300)
     found = embedded(torch_encoder(model, size, Device("cpu", torch.bfloat16)), photos(224))
     assert cosines(found, from_timm).min() > 0.999

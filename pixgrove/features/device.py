@@ -1,6 +1,8 @@
 """The fastest device and precision that this machine has."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,3 +44,15 @@ def best_device() -> Device:
     native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     uncapped = torch.backends.cpu.get_cpu_capability() == "AVX512"
     return Device("cpu", torch.bfloat16 if native and uncapped else torch.float32)
+
+
+@contextmanager
+def quick_products() -> Iterator[None]:
+    """Let the CPU's float32 matrix products round to bfloat16. That sends them to oneDNN, which on
+    AMD's processors is twice as fast as MKL even where it does not round."""
+    before = torch.backends.mkldnn.matmul.fp32_precision
+    torch.backends.mkldnn.matmul.fp32_precision = "bf16"
+    try:
+        yield
+    finally:
+        torch.backends.mkldnn.matmul.fp32_precision = before

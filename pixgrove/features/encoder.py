@@ -2,6 +2,7 @@
 
 import importlib
 import math
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -79,14 +80,15 @@ def embed(
     left = list(missing.items())
     batches = (dict(left[span]) for span in spans(len(left), encoder.batch))
 
-    forecast = 0
+    forecast, started = 0, None
     with progress("Embedding", total=len(left)) as bar:
         for batch in spread(partial(_encode, encoder, read), batches):
             if cache:
                 cache.put({name: vector.tobytes() for name, vector in batch.items()})
             keep(batch)
             bar.update(len(batch))
-            elapsed = bar.format_dict["elapsed"]
+            started = started or time.monotonic()  # once kernels are compiled and workers are up
+            elapsed = time.monotonic() - started
             if cache and not forecast and elapsed > FORECAST_AFTER_SECONDS:
                 forecast = math.ceil(elapsed * len(left) / bar.n / 60)
                 bar.write(f"Expect about {forecast} min, then a few more for the later stages.")

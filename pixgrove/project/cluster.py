@@ -16,7 +16,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator
 
 from pixgrove.errors import UserError
-from pixgrove.parallel import Item, Result, parallel_map, spans
+from pixgrove.parallel import parallel_map, spans
 from pixgrove.project.params import load_params
 
 # A task is what a lost worker costs. Larger ones spare Ray's bookkeeping.
@@ -40,7 +40,7 @@ def chosen_map(on_gpus: bool) -> Callable[..., Iterator[Any]]:
     return partial(_ray_map, address, on_gpus) if address else parallel_map
 
 
-def _ray_map(
+def _ray_map[Item, Result](
     address: str, on_gpus: bool, work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
     """Results come as they are ready. Ray gives the tasks of a lost worker to another."""
@@ -75,6 +75,7 @@ def _ray_map(
 
 def _connect(address: str) -> Any:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")  # real failures come as exceptions
     try:
         import ray.data
     except ImportError:

@@ -47,7 +47,8 @@ def run(main: Callable[..., None]) -> None:
     with plain_errors():
         main(*sys.argv[1:])
         note_time()
-    gc.freeze()  # or Python searches every module for garbage as it exits
+    if "triton" not in sys.modules:  # torch may load it, and it would list its objects as leaked
+        gc.freeze()  # or Python searches every module for garbage as it exits
 
 
 def clear(*outputs: Path) -> None:

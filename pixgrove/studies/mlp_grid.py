@@ -1,8 +1,7 @@
 """Search perceptrons of each depth: width, batch and rate first, then activation and loss."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import torch
 
 from pixgrove.cache import Cache
 from pixgrove.classify.scores import confusion
+from pixgrove.features.device import quick_products
 from pixgrove.labels import Labels
 from pixgrove.parallel import parallel_map
 from pixgrove.progress import progress
@@ -51,7 +51,7 @@ def train_stacks(
     epochs: int,
     seed: int,
     cache: Cache | None = None,
-) -> Iterator[Curves]:
+) -> list[Curves]:
     """`cache` is for these examples alone. With it, a search that stopped or grew resumes."""
 
     def work(stack: Stack) -> Curves:
@@ -65,7 +65,12 @@ def train_stacks(
             cache.put({key: np.stack([curves.train_loss, curves.val_accuracy]).tobytes()})
         return curves
 
-    yield from progress("Perceptrons", parallel_map(work, stacks), len(stacks))
+    # Narrow stacks mostly hold Python's lock, so each should run beside a wide one.
+    by_width = sorted(stacks, key=lambda stack: stack.width)
+    mixed = list(chain(*zip(reversed(by_width), by_width, strict=True)))[: len(stacks)]
+    with quick_products():
+        found = list(progress("Perceptrons", parallel_map(work, mixed), len(stacks)))
+    return [found[mixed.index(stack)] for stack in stacks]
 
 
 def search(

@@ -41,8 +41,18 @@ def is_plain_vit(model: nn.Module) -> bool:
     )
 
 
-@torch.no_grad()
 def converted(model: Any, fast: bool) -> dict[str, np.ndarray]:
+    """On one thread, as sums that are split another way would round some weights differently."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        return _arrays(model, fast)
+    finally:
+        torch.set_num_threads(threads)
+
+
+@torch.no_grad()
+def _arrays(model: Any, fast: bool) -> dict[str, np.ndarray]:
     generator, width = torch.Generator().manual_seed(0), model.embed_dim
     first = model.blocks[0]
     heads, hidden = first.attn.num_heads, first.mlp.fc1.out_features
