@@ -74,7 +74,7 @@ def race(track: Track, job: str, contenders: Mapping[str, tuple[Any, ...]]) -> l
         [
             job * (not row),
             name,
-            f"{seconds:.3g} s",
+            f"{seconds:.3g} s" if seconds < 100 else f"{seconds:,.0f} s",
             f"{seconds / ours:.1f}",
             f"{peak:,.0f} MB",
             said,

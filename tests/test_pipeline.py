@@ -30,6 +30,12 @@ def test_a_second_run_only_scans(study):
     assert stages_run(study.dvc("repro")) == {"scan"}
 
 
+def test_a_run_can_stop_at_a_stage(study):
+    done = study.pixgrove("run", "pca@pretrained", "-S", "pca.components=7")
+    assert stages_run(done) == {"scan", "pca@pretrained"}
+    assert "The report:" not in done.said
+
+
 def test_a_library_edit_reruns_only_the_stages_that_import_it(study):
     study.edit("pixgrove/structure/ward.py", "MAX_CLASSES = 5000", "MAX_CLASSES = 4000")
     study.edit("pixgrove/features/networks/convnet.py", "0.45", "0.5")

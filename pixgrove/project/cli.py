@@ -47,16 +47,19 @@ def init(folder: Path, source: str | None, labels: str | None, preset: str | Non
 
 
 @pixgrove.command()
+@click.argument("stages", metavar="[STAGE]...", nargs=-1)
 @click.option("--preset", metavar="NAME", help="Write this preset's params to params.yaml first.")
 @click.option("-S", "settings", metavar="KEY=VALUE", multiple=True, help="Write this param first.")
-def run(preset: str | None, settings: tuple[str, ...]) -> None:
+def run(stages: tuple[str, ...], preset: str | None, settings: tuple[str, ...]) -> None:
     """Run the stages whose images, params or code changed.
 
-    For example: pixgrove run -S pca.components=20
+    With STAGE, such as pca@pretrained, only those that it needs. For example:
+
+    pixgrove run -S pca.components=20
     """
     from pixgrove.project.running import run_pipeline
 
-    sys.exit(run_pipeline(paths.find_project(Path()), preset, settings))
+    sys.exit(run_pipeline(paths.find_project(Path()), stages, preset, settings))
 
 
 @pixgrove.command()

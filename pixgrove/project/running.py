@@ -31,7 +31,9 @@ PIPELINE = [
 ]
 
 
-def run_pipeline(root: Path, preset: str | None, settings: Sequence[str]) -> int:
+def run_pipeline(
+    root: Path, stages: Sequence[str], preset: str | None, settings: Sequence[str]
+) -> int:
     document = read_document(root / paths.PARAMS)
     if preset:
         apply_preset(document, root / "presets", preset)
@@ -40,8 +42,8 @@ def run_pipeline(root: Path, preset: str | None, settings: Sequence[str]) -> int
     if preset or settings:
         write_whole(root / paths.PARAMS, text.encode())
     ensure_repository(root, PIPELINE)
-    status = dvc(root, "repro").returncode
-    if status == 0:
+    status = dvc(root, "repro", "--", *stages).returncode
+    if status == 0 and not stages:
         print_ending(root)
     return status
 
