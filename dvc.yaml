@@ -90,6 +90,7 @@ stages:
       - pixgrove/features/networks/checkpoints.py
       - pixgrove/features/networks/convnet.py
       - pixgrove/features/networks/muon.py
+      - pixgrove/features/networks/objectives.py
       - pixgrove/features/networks/params.py
       - pixgrove/features/networks/training.py
       - pixgrove/images/store.py
@@ -188,6 +189,7 @@ stages:
       - pixgrove/features/deepcluster/clustering.py
       - pixgrove/features/deepcluster/evaluation.py
       - pixgrove/features/deepcluster/loops.py
+      - pixgrove/features/deepcluster/online.py
       - pixgrove/features/deepcluster/params.py
       - pixgrove/features/deepcluster/train.py
       - pixgrove/features/device.py
@@ -198,6 +200,7 @@ stages:
       - pixgrove/features/networks/checkpoints.py
       - pixgrove/features/networks/convnet.py
       - pixgrove/features/networks/muon.py
+      - pixgrove/features/networks/objectives.py
       - pixgrove/features/networks/params.py
       - pixgrove/features/networks/training.py
       - pixgrove/images/store.py

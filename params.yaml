@@ -47,6 +47,8 @@ cnn:
     rotation: 0.0  # radians
     zoom: 0.2
     shift: 0.08
+    warp: 0.0  # smooth bending, as a share of the side
+    erase: 0.0  # the sides of a black or white box, as a share of the image's
     contrast: 0.1
     brightness: 0.05
 
@@ -66,11 +68,11 @@ hog_bow:
 
 deepcluster:
   size: 32  # input side in px; smaller images keep their own
-  loop: full  # or plain: no whitening or balancing, one learnt head, a constant rate and k
+  loop: full  # or online, which clusters each batch; or plain, with no whitening or balancing
   epochs: 20  # each clusters anew
   epoch_max_images: 12000  # a larger collection gives each epoch another sample
   clusters: 100  # in the first epoch
-  final_clusters: 30  # in the last
+  final_clusters: 30  # in the last, with the full loop
   components: 32  # kept by the whitening
   temperature: 0.1
   probe_max_images: 20000
@@ -85,7 +87,15 @@ deepcluster:
     dense: [128]
     block_dropout: []
     dense_dropout: []
-  augment: {flip: false, rotation: 0.3, zoom: 0.2, shift: 0.1, contrast: 0.2, brightness: 0.1}
+  augment:
+    flip: false
+    rotation: 0.3
+    zoom: 0.2
+    shift: 0.1
+    warp: 0.0
+    erase: 0.0
+    contrast: 0.2
+    brightness: 0.1
 
 pixels:
   size: 30  # side in px; smaller images keep their own

@@ -25,14 +25,15 @@ def main() -> None:
         labels = collection.labels
         images = collection.images(params.size)
         cache = collection.checkpoints("deepcluster", params.model_dump(), seed)
-        encoder, history = train_deepcluster(images[labels.fitting_rows()], params, seed, cache)
+        trained = train_deepcluster(images[labels.fitting_rows()], params, seed, cache)
+        encoder, _, history = trained
 
         write_model(model, as_model(encoder, supervised=False), code=encoder_digest("deepcluster"))
         write_csv(curves, history)
         if reason := labels.why_not_scorable():
             skip_scores(metrics, reason, loss=history["loss"].iloc[-1])
         else:
-            write_metrics(metrics, evaluate(encoder, images, labels, params, seed))
+            write_metrics(metrics, evaluate(trained, images, labels, params, seed))
 
 
 if __name__ == "__main__":

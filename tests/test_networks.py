@@ -10,6 +10,7 @@ from pixgrove.features.cnn.schedule import plateau_share
 from pixgrove.features.cnn.train import score_cnn, train_cnn
 from pixgrove.features.deepcluster.clustering import balanced_order, pseudo_labels, whitened
 from pixgrove.features.deepcluster.evaluation import evaluate
+from pixgrove.features.deepcluster.online import even_shares
 from pixgrove.features.deepcluster.train import train_deepcluster
 from pixgrove.features.device import Device
 from pixgrove.features.networks.applying import as_model
@@ -20,7 +21,7 @@ from pixgrove.features.networks.params import AugmentParams
 from pixgrove.features.networks.training import Trainer
 from tests.pictures import blobs, changed, labels_for, stripes
 
-STILL = AugmentParams(flip=False, rotation=0, zoom=0, shift=0, contrast=0, brightness=0)
+STILL = AugmentParams(**dict.fromkeys(AugmentParams.model_fields, 0))
 CODES = np.arange(180) % 3
 
 
@@ -55,6 +56,18 @@ def test_augmentation_moves_a_dot_as_far_as_asked_and_no_further():
     assert set(places(shift=0.1)[1]) == set(range(-4, 5))
     assert np.abs(places(rotation=0.5)[1]).max() == round(10 * np.sin(0.5))
     assert set(places(zoom=0.25)[0]) == set(range(8, 14))
+    assert np.abs(places(warp=0.1)[1]).max() in (3, 4)
+    assert augment(dot, changed(STILL, shift=0.1), 41).unique().tolist() == [0, 1]
+
+
+def test_erasing_fills_one_box_of_at_most_the_asked_size():
+    torch.manual_seed(0)
+    erased = augment(torch.full((400, 1, 40, 40), 0.5), changed(STILL, erase=0.5), 40)[:, 0]
+    assert erased.unique().tolist() == [0, 0.5, 1]
+    box = erased != 0.5
+    heights, widths = box.any(2).sum(1), box.any(1).sum(1)
+    assert (box.sum((1, 2)) == heights * widths).all()
+    assert 18 <= heights.max() <= 20
 
 
 def test_contrast_keeps_the_mean_and_brightness_keeps_the_spread():
@@ -126,11 +139,12 @@ def test_early_stopping_restores_the_best_weights(images, defaults):
     np.testing.assert_equal(stopped.model.arrays, to_best.model.arrays)
 
 
-@pytest.mark.parametrize("method", ["cnn", "deepcluster"])
+@pytest.mark.parametrize("method", ["cnn", "full", "online"])
 def test_resumed_training_ends_as_unbroken_training(
     images, defaults, tmp_path, monkeypatch, method
 ):
-    params = changed(getattr(defaults, method), epochs=4)
+    params = defaults.cnn if method == "cnn" else changed(defaults.deepcluster, loop=method)
+    params = changed(params, epochs=4)
 
     def train(cache):
         if method == "cnn":
@@ -167,8 +181,22 @@ def test_no_pseudo_label_is_empty_and_each_is_drawn_equally():
     )
 
 
+def test_sinkhorns_scaling_evens_out_clusters_that_one_centre_would_take():
+    cosines = torch.rand(600, 4, generator=torch.manual_seed(0)) * 0.2 + torch.eye(4)[0] * 0.3
+    shares = even_shares(cosines)
+    assert shares.sum(1).numpy() == pytest.approx(1, abs=1e-5)
+    assert shares.sum(0).numpy() == pytest.approx(150, rel=0.05)
+
+
+def test_the_online_loop_settles_on_planted_classes(images, defaults):
+    params = changed(defaults.deepcluster, epochs=6, loop="online", clusters=3)
+    trained = train_deepcluster(images, params, 0)
+    assert evaluate(trained, images, labels_for(CODES), params, 0)["cluster_accuracy"] > 0.9
+    assert trained.history["nmi_with_previous"].iloc[-1] > 0.9
+
+
 def test_deepcluster_finds_planted_classes(images, defaults):
     params = changed(defaults.deepcluster, epochs=10)
-    encoder, history = train_deepcluster(images, params, 0)
-    assert evaluate(encoder, images, labels_for(CODES), params, 0)["cluster_accuracy"] > 0.9
-    assert history["nmi_with_previous"][1:].between(0.3, 1).all()
+    trained = train_deepcluster(images, params, 0)
+    assert evaluate(trained, images, labels_for(CODES), params, 0)["cluster_accuracy"] > 0.9
+    assert trained.history["nmi_with_previous"][1:].between(0.3, 1).all()

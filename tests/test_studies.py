@@ -142,10 +142,10 @@ def test_a_search_resumes_to_the_same_trials_and_never_reads_test(
 
 def test_the_plain_loop_trains_6400_features_and_resumes(images, cache):
     params = changed(preset("deepcluster").deepcluster, epochs=2)
-    encoder, history = train_deepcluster(images, params, 0, cache)
+    encoder, _, history = train_deepcluster(images, params, 0, cache)
     assert encoder.width == 6400
     assert history["loss"].is_monotonic_decreasing
-    assert train_deepcluster(images, params, 0, cache)[1].equals(history)
+    assert train_deepcluster(images, params, 0, cache).history.equals(history)
 
 
 def test_names_or_captions_pull_apart_classes_that_only_look_alike(defaults):

@@ -18,6 +18,7 @@ from pixgrove.features.device import best_device
 from pixgrove.features.networks.applying import as_model, outputs
 from pixgrove.features.networks.checkpoints import load_checkpoint, save_checkpoint
 from pixgrove.features.networks.convnet import ConvNet
+from pixgrove.features.networks.objectives import classifying
 from pixgrove.features.networks.training import (
     NORM_IMAGES,
     Trainer,
@@ -55,6 +56,7 @@ def train_cnn(
     encoder = ConvNet(params.network, images.shape[3], size)
     head = nn.Linear(encoder.width, len(labels.classes))
     trainer = Trainer(encoder, head, params.optimizer, params.augment, device)
+    objective = classifying(codes, device, params.label_smoothing)
 
     saved, history = load_checkpoint(cache)
     best = section(saved, "best")
@@ -72,9 +74,7 @@ def train_cnn(
         title = f"Epoch {epoch + 1}/{params.epochs}"
         order = seed_epoch(seed, epoch).permutation(train)
         share, side = partial(rate_share, epoch), epoch_size(params, size, epoch)
-        loss, accuracy = trainer.run_epoch(
-            title, images, codes, order, share, side, params.label_smoothing
-        )
+        loss, accuracy = trainer.run_epoch(title, images, objective, order, share, side)
         measure_norms(encoder, images[order[:NORM_IMAGES]], device)
         logits = outputs(trainer.network, images, device, rows=val)
         val_loss = float(

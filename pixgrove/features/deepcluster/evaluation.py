@@ -6,8 +6,9 @@ from pixgrove.classify.fitting import fit_classifier
 from pixgrove.classify.params import LogisticParams
 from pixgrove.classify.predicting import predict
 from pixgrove.classify.scores import baselines
+from pixgrove.features.deepcluster.online import OnlineLoop
 from pixgrove.features.deepcluster.params import DeepclusterParams
-from pixgrove.features.deepcluster.train import untrained
+from pixgrove.features.deepcluster.train import Trained, untrained
 from pixgrove.features.device import best_device
 from pixgrove.features.networks.applying import outputs
 from pixgrove.features.networks.convnet import ConvNet
@@ -17,7 +18,7 @@ from pixgrove.structure.spectral import spectral_clusters
 
 
 def evaluate(
-    encoder: ConvNet, images: np.ndarray, labels: Labels, params: DeepclusterParams, seed: int
+    trained: Trained, images: np.ndarray, labels: Labels, params: DeepclusterParams, seed: int
 ) -> dict[str, float]:
     """Test scores. Of the labels, the clustering is told only how many classes there are."""
     train = capped(labels.rows("train"), params.probe_max_images, seed, labels.codes)
@@ -33,8 +34,11 @@ def evaluate(
         model = fit_classifier(logistic, features, codes, fitted, seed)
         return float(np.mean(predict(model, features[len(train) :]) == truth))
 
-    features = features_of(encoder)
-    clusters = spectral_clusters(features, len(labels.classes), seed)[len(train) :]
+    features, head, k = features_of(trained.encoder), trained.head, len(labels.classes)
+    if isinstance(head, OnlineLoop) and len(head.centres) == k:
+        clusters = head.clusters(features)[len(train) :]
+    else:
+        clusters = spectral_clusters(features, k, seed)[len(train) :]
     control = untrained(images[labels.fitting_rows()], params, seed)
     return {
         "cluster_accuracy": matched_accuracy(truth, clusters),

@@ -1,6 +1,5 @@
-"""The two ways to turn an epoch's features into something to learn."""
+"""The ways to turn an epoch's features into something to learn."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,8 @@ from torch.nn import functional
 
 from pixgrove.features.deepcluster.clustering import ITERATIONS, balanced_order, pseudo_labels
 from pixgrove.features.deepcluster.params import DeepclusterParams
+from pixgrove.features.device import Device
+from pixgrove.features.networks.objectives import Objective, classifying
 from pixgrove.structure.kmeans import kmeans
 from pixgrove.structure.neighbours import unit
 
@@ -18,15 +19,16 @@ from pixgrove.structure.neighbours import unit
 @dataclass(frozen=True)
 class Lesson:
     clusters: np.ndarray
-    targets: np.ndarray | Callable[[np.ndarray], np.ndarray]
+    objective: Objective
     order: np.ndarray
+    views: int = 1
 
 
 class FullLoop(nn.Module):
     """Whitened clusters, drawn evenly, and a head made anew from their centroids (Caron et al.,
     2020). It scores a feature by its cosine to each centroid, both about the features' mean."""
 
-    def __init__(self, params: DeepclusterParams, device: str) -> None:
+    def __init__(self, params: DeepclusterParams, device: Device) -> None:
         super().__init__()
         self.params, self.device = params, device
 
@@ -35,9 +37,11 @@ class FullLoop(nn.Module):
             features, k, self.params.components, int(generator.integers(2**31))
         )
         means = pd.DataFrame(features, copy=False).groupby(clusters).mean().to_numpy(np.float32)
-        self.mean = torch.from_numpy(features.mean(axis=0)).to(self.device)
-        self.centroids = functional.normalize(torch.tensor(means).to(self.device) - self.mean)
-        return Lesson(clusters, clusters, balanced_order(clusters, generator))
+        self.mean = torch.from_numpy(features.mean(axis=0)).to(self.device.kind)
+        self.centroids = functional.normalize(torch.tensor(means).to(self.device.kind) - self.mean)
+        return Lesson(
+            clusters, classifying(clusters, self.device), balanced_order(clusters, generator)
+        )
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         cosines = functional.normalize(features - self.mean) @ self.centroids.T
@@ -50,8 +54,9 @@ class PlainLoop(nn.Linear):
 
     centres: torch.Tensor
 
-    def __init__(self, width: int, k: int) -> None:
+    def __init__(self, width: int, k: int, device: Device) -> None:
         super().__init__(width, k)
+        self.device = device
         self.register_buffer("centres", torch.zeros(k, width))
 
     def renew(self, features: np.ndarray, k: int, generator: np.random.Generator) -> Lesson:
@@ -65,4 +70,5 @@ class PlainLoop(nn.Linear):
                 axis=1
             )
 
-        return Lesson(found.assignments, assign, generator.permutation(len(features)))
+        order = generator.permutation(len(features))
+        return Lesson(found.assignments, classifying(assign, self.device), order)

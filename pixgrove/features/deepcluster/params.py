@@ -10,7 +10,7 @@ from pixgrove.schema import Count, Params, Positive, Several
 
 class DeepclusterParams(Params):
     size: Annotated[int, Field(ge=8, le=512)]
-    loop: Literal["full", "plain"]
+    loop: Literal["full", "plain", "online"]
     epochs: Count
     epoch_max_images: Several
     clusters: Several

@@ -1,6 +1,7 @@
 """DeepCluster (Caron et al., 2018): cluster the features, learn the clusters, and repeat."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import torch
 
 from pixgrove.cache import Cache
 from pixgrove.features.deepcluster.loops import FullLoop, PlainLoop
+from pixgrove.features.deepcluster.online import OnlineLoop
 from pixgrove.features.deepcluster.params import DeepclusterParams
 from pixgrove.features.device import best_device
 from pixgrove.features.networks.applying import outputs
@@ -26,6 +28,12 @@ from pixgrove.structure.agreement import nmi
 MIN_CLUSTER_IMAGES = 10  # on average: a small collection gets fewer clusters
 
 
+class Trained(NamedTuple):
+    encoder: ConvNet
+    head: FullLoop | PlainLoop | OnlineLoop
+    history: pd.DataFrame  # a row per epoch
+
+
 def untrained(images: np.ndarray, params: DeepclusterParams, seed: int) -> ConvNet:
     """A random encoder whose batch norms have measured the images."""
     device = best_device()
@@ -38,15 +46,22 @@ def untrained(images: np.ndarray, params: DeepclusterParams, seed: int) -> ConvN
 
 def train_deepcluster(
     images: np.ndarray, params: DeepclusterParams, seed: int, cache: Cache | None = None
-) -> tuple[ConvNet, pd.DataFrame]:
-    """The encoder, and a row per epoch. `images` is uint8 (n, size, size, channels)."""
+) -> Trained:
+    """`images` is uint8 (n, size, size, channels)."""
     device, count = best_device(), len(images)
     most = max(2, min(count, params.epoch_max_images) // MIN_CLUSTER_IMAGES)
     plain = params.loop == "plain"
-    last = params.clusters if plain else params.final_clusters
+    last = params.final_clusters if params.loop == "full" else params.clusters
     sizes = np.geomspace(params.clusters, last, params.epochs).round().clip(max=most).astype(int)
     encoder = untrained(images, params, seed)
-    head = PlainLoop(encoder.width, sizes[0]) if plain else FullLoop(params, device.kind)
+    head: FullLoop | PlainLoop | OnlineLoop
+    match params.loop:
+        case "full":
+            head = FullLoop(params, device)
+        case "plain":
+            head = PlainLoop(encoder.width, sizes[0], device)
+        case "online":
+            head = OnlineLoop(encoder.width, sizes[0], params.temperature)
     trainer = Trainer(encoder, head, params.optimizer, params.augment, device)
     saved, history = load_checkpoint(cache)
     if saved:
@@ -63,7 +78,9 @@ def train_deepcluster(
         drawn = images[rows]
         lesson = head.renew(outputs(encoder, drawn, device), int(sizes[epoch]), generator)
         share, size = partial(rate_share, epoch), images.shape[1]
-        loss, _ = trainer.run_epoch(title, drawn, lesson.targets, lesson.order, share, size)
+        loss, _ = trainer.run_epoch(
+            title, drawn, lesson.objective, lesson.order, share, size, lesson.views
+        )
 
         clusters, filled = lesson.clusters, len(np.unique(lesson.clusters))
         both = previous[rows] >= 0  # the images that the last epoch drew too
@@ -76,4 +93,4 @@ def train_deepcluster(
         previous = np.full(count, -1)
         previous[rows] = clusters
         save_checkpoint(cache, trainer.state() | {"clusters": torch.from_numpy(previous)}, history)
-    return encoder, pd.DataFrame(history)
+    return Trained(encoder, head, pd.DataFrame(history))

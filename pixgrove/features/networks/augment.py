@@ -5,6 +5,8 @@ from torch.nn import functional
 
 from pixgrove.features.networks.params import AugmentParams
 
+KNOTS = 4  # a side, which a warp moves independently
+
 
 def augment(pixels: torch.Tensor, params: AugmentParams, size: int) -> torch.Tensor:
     """(n, channels, side, side) in 0..1 to (n, channels, size, size), with one resampling."""
@@ -13,7 +15,8 @@ def augment(pixels: torch.Tensor, params: AugmentParams, size: int) -> torch.Ten
     def within(limit: float) -> torch.Tensor:
         return (torch.rand(count, device=pixels.device) * 2 - 1) * limit
 
-    if params.rotation or params.zoom or params.shift or size != pixels.shape[2]:
+    smooth = params.rotation or params.zoom or params.warp or size != pixels.shape[2]
+    if smooth or params.shift:
         angle, scale = within(params.rotation), 1 + within(params.zoom)
         mirror = torch.where(within(1) < 0, -1.0, 1.0) if params.flip else 1.0
         cos, sin = scale * angle.cos(), scale * angle.sin()
@@ -21,11 +24,30 @@ def augment(pixels: torch.Tensor, params: AugmentParams, size: int) -> torch.Ten
         matrices = torch.stack([cos * mirror, -sin, across, sin * mirror, cos, down], dim=1)
         shape = [count, channels, size, size]
         grid = functional.affine_grid(matrices.view(count, 2, 3), shape, align_corners=False)
-        moved = functional.grid_sample(pixels, grid, padding_mode="reflection", align_corners=False)
+        if params.warp:
+            grid += _bends(count, size, pixels.device) * 2 * params.warp
+        mode = "bilinear" if smooth else "nearest"  # a shift by whole pixels blurs nothing
+        moved = functional.grid_sample(pixels, grid, mode, "reflection", align_corners=False)
     else:
         moved = torch.where(within(params.flip).view(-1, 1, 1, 1) < 0, pixels.flip(3), pixels)
+
+    if params.erase:
+        line = torch.linspace(-1, 1, size, device=pixels.device)
+        rows, columns = (
+            (line - within(1)[:, None]).abs() < within(params.erase).abs()[:, None]
+            for _ in range(2)
+        )
+        box = rows[:, None, :, None] & columns[:, None, None, :]
+        moved = torch.where(box, (within(1) > 0).view(-1, 1, 1, 1), moved)
 
     contrast = within(params.contrast).view(-1, 1, 1, 1)
     brightness = within(params.brightness).view(-1, 1, 1, 1)
     offset = brightness - contrast * moved.mean(dim=(1, 2, 3), keepdim=True)
     return moved.mul_(1 + contrast).add_(offset).clamp_(0, 1)
+
+
+def _bends(count: int, size: int, device: torch.device) -> torch.Tensor:
+    """Smooth fields of moves in -1..1, as (count, size, size, 2)."""
+    knots = torch.rand(count, 2, KNOTS, KNOTS, device=device) * 2 - 1
+    fields = functional.interpolate(knots, size, mode="bilinear", align_corners=True)
+    return fields.permute(0, 2, 3, 1)

@@ -31,6 +31,8 @@ class AugmentParams(Params):
     rotation: Amount
     zoom: Fraction
     shift: Fraction
+    warp: Fraction
+    erase: Fraction
     contrast: Fraction
     brightness: Fraction
 

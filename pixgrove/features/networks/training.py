@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 import torch
 from torch import nn
-from torch.nn import functional
 
 from pixgrove.errors import UserError
 from pixgrove.features.device import Device
 from pixgrove.features.networks.augment import augment
 from pixgrove.features.networks.muon import Muon
+from pixgrove.features.networks.objectives import Objective
 from pixgrove.features.networks.params import AugmentParams, OptimizerParams
 from pixgrove.progress import progress
 
@@ -56,7 +56,7 @@ def measure_norms(network: nn.Module, images: np.ndarray, device: Device) -> Non
 
 
 class Trainer:
-    """Trains `encoder` and `head` to give each image its target class."""
+    """Trains `encoder` and `head` toward an objective."""
 
     def __init__(
         self,
@@ -83,15 +83,15 @@ class Trainer:
         self,
         title: str,
         images: np.ndarray,
-        targets: np.ndarray | Callable[[np.ndarray], np.ndarray],
+        objective: Objective,
         order: np.ndarray,
         rate_share: Callable[[float], float],
         size: int,
-        smoothing: float = 0,
+        views: int = 1,
     ) -> tuple[float, float]:
         """Step through images[order]; `rate_share` takes the part of it done.
 
-        `targets` has a class for each image, or finds them from a batch's features.
+        A batch holds its images `views` times over, each time augmented anew.
         Returns the mean loss and accuracy.
         """
         encoder, head = self.network
@@ -100,23 +100,18 @@ class Trainer:
         batches = np.array_split(order, max(1, len(order) // batch_size))
         totals = torch.zeros(2, device=self.device.kind)
         for step, batch in enumerate(progress(title, batches)):
-            pixels = augment(self.device.pixels(images[batch]), self.augmentation, size)
+            rows = np.tile(batch, views)
+            pixels = augment(self.device.pixels(images[rows]), self.augmentation, size)
             with self.device.autocast():
                 features = encoder(pixels.contiguous(memory_format=torch.channels_last))
-                logits = head(features)
-            classes = (
-                targets(features.detach().float().cpu().numpy())
-                if callable(targets)
-                else targets[batch]
-            )
-            wanted = self.device.take(torch.from_numpy(classes).long())
-            loss = functional.cross_entropy(logits.float(), wanted, label_smoothing=smoothing)
+                outputs = head(features)
+            loss, right = objective(rows, features, outputs.float())
             loss.backward()
             for optimizer in self.optimizers:
                 optimizer.param_groups[0]["lr"] = self.params.rate * rate_share(step / len(batches))
                 optimizer.step()
                 optimizer.zero_grad()
-            totals += torch.stack([loss.detach() * len(batch), (logits.argmax(1) == wanted).sum()])
+            totals += torch.stack([loss.detach(), right]) * len(batch)
         mean_loss, accuracy = (totals / len(order)).tolist()
         if not np.isfinite(mean_loss):
             raise Diverged(f"{title}: the training diverged. Lower optimizer.rate.")
