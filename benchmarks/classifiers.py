@@ -29,7 +29,7 @@ def plain_fit(
         case "logistic":
             weights = "balanced" if params.balanced else None
             steps = [decomposition.PCA(params.components)] if params.components else []
-            steps += [linear_model.LogisticRegression(C=params.c, class_weight=weights)]
+            steps += [linear_model.LogisticRegression(alpha=1 / params.c, class_weight=weights)]
         case "svm":
             steps = [svm.SVC(C=params.c, cache_size=2000)]
         case "forest":

@@ -39,7 +39,7 @@ def test_logistic_regression_reaches_scikit_learns_optimum(classes, c, balanced)
         class_scores(fit_classifier(params, vectors, codes, TRAIN, 0), vectors), 1
     )
     weights = "balanced" if balanced else None
-    reference = LogisticRegression(C=c, class_weight=weights, tol=1e-8, max_iter=5000)
+    reference = LogisticRegression(alpha=1 / c, class_weight=weights, tol=1e-8, max_iter=5000)
     expected = reference.fit(scaled[TRAIN], codes[TRAIN]).predict_proba(scaled)
     assert np.abs(found - expected).max() < 0.02
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from PIL import Image, ImageChops, ImageOps
 from playwright.sync_api import expect, sync_playwright
+from sklearn.metrics.pairwise import cosine_similarity
 
 from tests.pictures import scene, write_classes
 from tests.projects import Study
@@ -119,7 +120,9 @@ def test_the_map_zooms_searches_colours_and_shows_neighbours(labelled, visit):
     canvas.click()  # the image was brought to the middle
     expect(page.locator("#map-details")).to_contain_text("train/=1+1/café.jpg")
     titles = [t.get_attribute("title") for t in page.locator("#map-details .strip .thumb").all()]
-    assert any(title.endswith("leak.jpg") for title in titles)
+    table = pd.read_parquet(labelled.root / "data/embeddings/pixels.parquet").set_index("path")
+    cosines = cosine_similarity([*table["embedding"]], [table["embedding"]["train/=1+1/café.jpg"]])
+    assert titles == list(table.index[cosines[:, 0].argsort()[::-1][1:9]])
 
 
 def test_the_keyboard_drives_the_map_and_the_cut(labelled, visit):

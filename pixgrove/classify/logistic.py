@@ -13,7 +13,7 @@ from pixgrove.labels import capped
 from pixgrove.parallel import spans
 from pixgrove.structure.pca import fit_pca
 
-MAX_STEPS, MEMORY, TOLERANCE = 300, 8, 1e-4
+MAX_STEPS, MEMORY, TOLERANCE = 300, 8, 3e-5
 AXES, AXES_ROWS = 256, 1000
 BLOCK_BYTES = 2**22  # of rows, so that the second product finds them in the cache
 

@@ -61,6 +61,6 @@ def confusion(
     rows = []
     for actual in shown:
         counts = np.bincount(predicted[truth == actual], minlength=len(classes))
-        total = max(1, counts.sum())
+        total = max(1, int(counts.sum()))
         rows += [(classes[actual], classes[c], counts[c], counts[c] / total) for c in shown]
     return pd.DataFrame(rows, columns=["actual", "predicted", "images", "share"])

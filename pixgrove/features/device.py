@@ -50,9 +50,9 @@ def best_device() -> Device:
 def quick_products() -> Iterator[None]:
     """Let the CPU's float32 matrix products round to bfloat16. That sends them to oneDNN, which on
     AMD's processors is twice as fast as MKL even where it does not round."""
-    before = torch.backends.mkldnn.matmul.fp32_precision
-    torch.backends.mkldnn.matmul.fp32_precision = "bf16"
+    products = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
+    before, products.fp32_precision = products.fp32_precision, "bf16"
     try:
         yield
     finally:
-        torch.backends.mkldnn.matmul.fp32_precision = before
+        products.fp32_precision = before

@@ -5,7 +5,7 @@ import numpy as np
 from pixgrove.features.cnn.params import CnnParams, PlateauParams
 
 FULL_SIZE_FROM = 0.8  # of the epochs
-SMALLEST_SIZE = 24
+SMALLEST_SIZE = 32
 
 
 def epoch_size(params: CnnParams, size: int, epoch: int) -> int:

@@ -74,4 +74,5 @@ def audit(results: Results) -> Section:
         poor.append(gallery(found.head(SHOWN_IMAGES // 2), lambda e: [e.path]))
     poor += table("quality", "The whole list")
     panels[f"Quality ({counts['quality']:,})"] = poor or [Text("None were found.")]
-    return Section("audit", "Audit", [Tabs(panels)])
+    empty_last = sorted(panels.items(), key=lambda panel: panel[0].endswith("(0)"))
+    return Section("audit", "Audit", [Tabs(dict(empty_last))])

@@ -54,7 +54,9 @@ const whenSeen = (() => {
 
   const current = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
-      document.querySelector(`nav a[href="#${target.id}"]`).setAttribute("aria-current", isIntersecting);
+      const link = document.querySelector(`nav a[href="#${target.id}"]`);
+      link.setAttribute("aria-current", isIntersecting);
+      if (isIntersecting) link.parentElement.scrollLeft = link.offsetLeft - link.offsetWidth; // on a phone
     }
   }, { rootMargin: "-15% 0px -85%" });
   for (const section of document.querySelectorAll("section")) current.observe(section);
