@@ -192,5 +192,5 @@ def test_without_labels_it_shows_groups_and_says_that_the_map_is_a_sample(tmp_pa
     expect(page.locator("#map")).to_contain_text("a sample: 30 of 45 images")
     page.locator("#groups .tree").scroll_into_view_if_needed()
     expect(page.locator("#groups li")).to_have_count(4)
-    expect(page.locator("#map-legend")).to_contain_text("Group 4")
+    expect(page.locator("#map-legend span").last).to_have_text("Group 4")
     assert page.locator("#tree, #classifiers").count() == 0

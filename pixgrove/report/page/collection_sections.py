@@ -87,8 +87,9 @@ def groups(results: Results) -> Section:
     )
     pictures = [results.rows(paths).tolist() for _, paths in typical.groupby("group")["path"]]
     names = [
-        f"Group {group}" + (f" ({share:.0%} {label})" if share > 0 else "")
-        for group, label, share in summary[["group", "commonest_label", "share"]].to_numpy()
+        f"Group {row.group}"
+        + (f" ({row.share:.0%} {row.commonest_label})" if row.share > 0 else "")
+        for row in summary.itertuples()
     ]
     text = f"Found in the {results.titled(results.features[0])} features. Each group shows its"
     text += " most typical images. Move the cut to merge or split the branches of their Ward tree."
