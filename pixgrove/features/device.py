@@ -41,7 +41,9 @@ def best_device() -> Device:
         return Device("cuda", torch.bfloat16 if native else torch.float32)
     if torch.backends.mps.is_available():
         return Device("mps", torch.float32)
-    native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    cpu = torch.cpu.get_capabilities()
+    # Intel's AVX-512 multiplies bfloat16 more slowly than float32. Only its AMX gains.
+    native = cpu.get("amx_bf16" if "Intel" in cpu.get("cpu_name", "") else "avx512_bf16")
     uncapped = torch.backends.cpu.get_cpu_capability() == "AVX512"
     return Device("cpu", torch.bfloat16 if native and uncapped else torch.float32)
 
