@@ -49,6 +49,7 @@ cnn:
     shift: 0.08
     warp: 0.0  # smooth bending, as a share of the side
     erase: 0.0  # the sides of a black or white box, as a share of the image's
+    stroke: 0.0  # the share of images that get a stray white stroke, for handwriting
     contrast: 0.1
     brightness: 0.05
 
@@ -94,6 +95,7 @@ deepcluster:
     shift: 0.1
     warp: 0.0
     erase: 0.0
+    stroke: 0.0
     contrast: 0.2
     brightness: 0.1
 

@@ -15,4 +15,4 @@ deepcluster:
   probe_max_images: 60000
   optimizer: {rate: 0.008}
   network: {channels: [16, 48, 96], convolutions: 2, pool_to: 1, dense: [256]}
-  augment: {rotation: 0.3, zoom: 0.3, shift: 0.12, warp: 0.1, erase: 0.5}
+  augment: {rotation: 0.3, zoom: 0.3, shift: 0.12, warp: 0.1, erase: 0.5, stroke: 0.5}

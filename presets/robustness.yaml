@@ -3,7 +3,7 @@ data: {source: mnist}
 features: [handcrafted]
 studies: [robustness, tune_cnn]
 cnn:
-  epochs: 4
+  epochs: 2
   label_smoothing: 0.0
   optimizer: {name: adam, rate: 0.0092, weight_decay: 0.0, batch_size: 34}
   network:

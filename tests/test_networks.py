@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from skimage.measure import label, regionprops
 from torch import nn
 from torch.nn import functional
 
@@ -12,7 +13,7 @@ from pixgrove.features.deepcluster.clustering import balanced_order, pseudo_labe
 from pixgrove.features.deepcluster.evaluation import evaluate
 from pixgrove.features.deepcluster.online import even_shares
 from pixgrove.features.deepcluster.train import train_deepcluster
-from pixgrove.features.device import Device
+from pixgrove.features.device import Device, best_device
 from pixgrove.features.networks.applying import as_model
 from pixgrove.features.networks.augment import augment
 from pixgrove.features.networks.convnet import ConvNet
@@ -70,6 +71,20 @@ def test_erasing_fills_one_box_of_at_most_the_asked_size():
     assert 18 <= heights.max() <= 20
 
 
+def test_the_asked_share_of_images_gets_one_thin_stroke():
+    torch.manual_seed(0)
+    black = torch.zeros(400, 1, 100, 100)
+    drawn = augment(black, changed(STILL, stroke=0.25), 100)[:, 0].numpy()
+    assert not black.any()
+    marked = [label(image) for image in drawn if image.any()]
+    assert 75 < len(marked) < 125
+    for image in marked:
+        (stroke,) = regionprops(image)
+        # A bar's length is sqrt(3) / 2 of that of the ellipse with its moments.
+        assert 14 < stroke.axis_major_length * 3**0.5 / 2 < 46
+        assert 4 < stroke.axis_minor_length * 3**0.5 / 2 < 11
+
+
 def test_contrast_keeps_the_mean_and_brightness_keeps_the_spread():
     pixels = 0.4 + 0.2 * torch.rand(300, 3, 8, 8, generator=torch.manual_seed(0))
     contrasted = augment(pixels, changed(STILL, contrast=0.2), 8).flatten(1)
@@ -114,6 +129,24 @@ def test_the_cnn_learns_without_seeing_the_test_split(images, defaults):
     np.testing.assert_equal(
         train_cnn(blanked, labels, params, 0).model.arrays, trained.model.arrays
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "dtype"),
+    [
+        ("AMD EPYC", ["avx512_bf16"], torch.bfloat16),
+        ("AMD EPYC", [], torch.float32),
+        ("Intel Xeon", ["avx512_bf16", "amx_bf16"], torch.bfloat16),
+        ("Intel Xeon", ["avx512_bf16"], torch.float32),
+    ],
+)
+def test_a_cpu_gets_bfloat16_only_where_that_is_faster(monkeypatch, name, flags, dtype):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.backends.mps.is_available", lambda: False)
+    monkeypatch.setattr("torch.backends.cpu.get_cpu_capability", lambda: "AVX512")
+    found = {"cpu_name": name} | dict.fromkeys(flags, True)
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: found)
+    assert best_device() == Device("cpu", dtype)
 
 
 def test_the_cnn_learns_in_bfloat16(images, defaults, monkeypatch):

@@ -6,6 +6,8 @@ from torch.nn import functional
 from pixgrove.features.networks.params import AugmentParams
 
 KNOTS = 4  # a side, which a warp moves independently
+STROKE_SLANT = 0.6  # radians from the horizontal, at most
+STROKE_LENGTHS, STROKE_WIDTHS = (0.15, 0.45), (0.05, 0.1)  # as shares of the side
 
 
 def augment(pixels: torch.Tensor, params: AugmentParams, size: int) -> torch.Tensor:
@@ -14,6 +16,9 @@ def augment(pixels: torch.Tensor, params: AugmentParams, size: int) -> torch.Ten
 
     def within(limit: float) -> torch.Tensor:
         return (torch.rand(count, device=pixels.device) * 2 - 1) * limit
+
+    if params.stroke:
+        pixels = pixels.masked_fill(_strokes(pixels, params.stroke), 1)
 
     smooth = params.rotation or params.zoom or params.warp or size != pixels.shape[2]
     if smooth or params.shift:
@@ -51,3 +56,18 @@ def _bends(count: int, size: int, device: torch.device) -> torch.Tensor:
     knots = torch.rand(count, 2, KNOTS, KNOTS, device=device) * 2 - 1
     fields = functional.interpolate(knots, size, mode="bilinear", align_corners=True)
     return fields.permute(0, 2, 3, 1)
+
+
+def _strokes(pixels: torch.Tensor, share: float) -> torch.Tensor:
+    """A mask with one short, straight stroke about the middle of `share` of the images."""
+
+    def between(low: float, high: float) -> torch.Tensor:
+        return pixels.new_empty(len(pixels), 1, 1, 1).uniform_(low, high)
+
+    line = torch.linspace(-1, 1, pixels.shape[2], device=pixels.device)
+    across, down = line - between(-0.5, 0.5), line[:, None] - between(-0.5, 0.5)
+    angle = between(-STROKE_SLANT, STROKE_SLANT)
+    cos, sin = angle.cos(), angle.sin()
+    along = (across * cos + down * sin).abs() < between(*STROKE_LENGTHS)
+    beside = (down * cos - across * sin).abs() < between(*STROKE_WIDTHS)
+    return along & beside & (between(0, 1) < share)

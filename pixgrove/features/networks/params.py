@@ -33,6 +33,7 @@ class AugmentParams(Params):
     shift: Fraction
     warp: Fraction
     erase: Fraction
+    stroke: Fraction
     contrast: Fraction
     brightness: Fraction
 
