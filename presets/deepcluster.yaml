@@ -18,3 +18,8 @@ deepcluster:
   network: {channels: [16, 256], convolutions: 2, downsample: stride, pool_to: 5, dense: []}
   augment: {flip: false, rotation: 0.0, zoom: 0.0, shift: 0.0, contrast: 0.0, brightness: 0.0}
 pca: {components: 784, standardise: false}
+# The study scores features by a linear probe alone. The other classifiers are slow on 6,400.
+compare_classifiers:
+  classifiers:
+    logistic: {kind: logistic, c: 0.1, max_images: 20000}
+  resampled: []
