@@ -6,6 +6,7 @@ import pytest
 
 from pixgrove.project.spreadsheets import read_csv, write_csv
 from pixgrove.report.collection_figures import class_counts
+from pixgrove.report.study_figures import tuning_trials
 from pixgrove.report.style import shown, use_style
 from pixgrove.report.tree_figures import dendrogram
 from pixgrove.structure.ward import cut_tree, grow_tree, tree_tables
@@ -31,6 +32,20 @@ def test_names_in_any_script_are_drawn_and_dollars_are_not_mathematics():
     use_style(names)
     class_counts(pd.DataFrame({"label": names})).savefig(io.BytesIO())
     assert len(set(shown(names))) == len(names)
+
+
+@pytest.mark.parametrize("rates", [(0.001, 0.05), (0.004, 0.006)])
+def test_the_rates_of_a_search_are_labelled_with_plain_numbers(rates):
+    use_style([])
+    trials = pd.DataFrame({"trial": [1, 2], "rate": rates, "state": "complete"})
+    figure = tuning_trials(trials.assign(batch_size=32, epochs=4, val_accuracy=0.9), "normal")
+    figure.draw_without_rendering()
+    axes = figure.axes[2]
+    low, high = axes.get_xlim()
+    labels = [t for t in axes.get_xticklabels(which="both") if t.get_text()]
+    seen = [t for t in labels if low <= t.get_position()[0] <= high]
+    assert 2 <= len(seen) <= 6
+    assert [float(t.get_text()) for t in seen] == pytest.approx([t.get_position()[0] for t in seen])
 
 
 def test_text_that_a_spreadsheet_would_run_stays_text_and_reads_back(tmp_path):

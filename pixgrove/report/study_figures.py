@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter
 
 from pixgrove.report.heatmap import heatmap
 from pixgrove.report.style import canvas, shown
@@ -86,7 +86,12 @@ def tuning_trials(trials: pd.DataFrame, name: str) -> Figure:
     figure, panels = canvas(title, 11, 3.2, 4)
     for axes, column in zip(panels, ("trial", "batch_size", "rate", "epochs"), strict=True):
         axes.scatter(complete[column], complete["val_accuracy"])
-        axes.set(xlabel=column.replace("_", " "), xscale="log" if column == "rate" else "linear")
+        axes.set_xlabel(column.replace("_", " "))
+        if column == "rate":
+            low, high = np.log10(complete[column].agg(["min", "max"]))
+            axes.set(xscale="log", xlim=(10 ** (np.floor(low) - 0.1), 10 ** (np.ceil(high) + 0.1)))
+            axes.xaxis.set_major_formatter("{x:g}")  # the default is mathematics, which is off
+            axes.xaxis.set_minor_formatter(NullFormatter())
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     panels[0].set_ylabel("validation accuracy")
     return figure
