@@ -2,7 +2,7 @@
 data: {source: fashion-mnist}
 features: [cnn, deepcluster]
 cnn:
-  epochs: 16
+  epochs: 24
   start_scale: 1.0
   optimizer: {rate: 0.006, weight_decay: 0.1, batch_size: 128}
   network: {channels: [32, 64, 128], downsample: early_pool, dense: [128]}
