@@ -2,3 +2,7 @@
 features: [pretrained]
 studies: [mlp_grid]
 pretrained: {size: 224}
+cnn:  # runs once `features` lists it
+  size: 112
+  epochs: 30
+  network: {channels: [16, 48, 96, 192]}
