@@ -6,3 +6,4 @@ cnn:  # runs once `features` lists it
   size: 112
   epochs: 30
   network: {channels: [16, 48, 96, 192]}
+  augment: {zoom: 0.3, erase: 0.5, contrast: 0.2}
