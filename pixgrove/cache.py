@@ -5,6 +5,7 @@ An entry is written whole or not at all, and several processes may share the cac
 
 import hashlib
 import json
+import weakref
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -39,6 +40,7 @@ class Cache:
             disk_min_file_size=2**30,  # all in SQLite, so that a kill leaves no stray file
             sqlite_mmap_size=0,  # a full disk is then an error rather than a bus fault
         )
+        weakref.finalize(self, self._entries.close)
         if not (folder / ".gitignore").exists():
             (folder / ".gitignore").write_text("*\n")
 

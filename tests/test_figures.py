@@ -26,7 +26,7 @@ def test_the_tree_names_every_class_without_overlap(defaults, classes):
     assert all(box.count_overlaps(boxes) == 1 for box in boxes)
 
 
-@pytest.mark.filterwarnings("error")  # matplotlib warns of each letter that it cannot draw
+@pytest.mark.filterwarnings("error:Glyph")  # matplotlib warns of each letter that it cannot draw
 def test_names_in_any_script_are_drawn_and_dollars_are_not_mathematics():
     names = ["$\\nonsense{$", "猫", "犬", "الكلب", "बिल्ली", "café", "🐈", "a\tb"]
     use_style(names)

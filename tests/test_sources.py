@@ -164,6 +164,15 @@ def test_an_oversized_or_cut_archive_is_refused_and_leaves_nothing(
     assert not list(cache.folder.rglob("a.*"))
 
 
+def test_a_cache_that_is_dropped_closes_its_database(tmp_path):
+    cache = Cache(tmp_path)
+    cache.put({"key": b"value"})
+    assert (log := tmp_path / "entries/cache.db-wal").exists()
+    del cache
+    assert not log.exists()  # SQLite removes its log when the last connection closes
+    assert Cache(tmp_path).get("key") == b"value"
+
+
 def test_the_side_cache_stays_bounded(tmp_path):
     cache = Cache(tmp_path / "cache", limit=10**6)
     for number in range(100):
