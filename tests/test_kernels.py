@@ -16,6 +16,16 @@ from pixgrove.structure.kmeans import kmeans
 from tests.pictures import blobs
 from tests.projects import REPOSITORY, call
 
+ATTEND = """
+import numpy as np
+from pixgrove.features.pretrained.vit_steps import attend, round_columns
+values = np.random.default_rng(0).normal(size=(960, 192)).astype("f")
+tokens, qkv, out = np.split(values, [192, 768])
+layers = [round_columns(m.T.copy() / 14, np.zeros(len(m), "f"), False) for m in (qkv, out)]
+attend(tokens, np.ones(192, "f"), 192, 3, *layers, 1e-6)
+print(hash(tuple(tokens.ravel())))
+"""
+
 
 @pytest.mark.parametrize("narrow", [False, True])
 @pytest.mark.parametrize("seed", range(10))
@@ -41,6 +51,16 @@ def test_lesser_processors_give_the_same_products_and_neighbours(name, features)
     others = "tests/test_structure.py::test_neighbours_equal_scikit_learns"
     limits = {"NUMBA_CPU_NAME": name, "NUMBA_CPU_FEATURES": features}
     call(sys.executable, "-m", "pytest", "-q", tests, others, cwd=REPOSITORY, **limits)
+
+
+def test_a_kernel_just_compiled_gives_the_same_bytes_as_one_from_the_cache(tmp_path):
+    def attended():
+        command = sys.executable, "-c", ATTEND
+        return call(*command, cwd=REPOSITORY, XDG_CACHE_HOME=str(tmp_path)).stdout
+
+    compiled = attended()
+    assert list(tmp_path.rglob("*attend*.nbc"))
+    assert attended() == compiled
 
 
 @pytest.mark.parametrize(("count", "k"), [(300, 1), (2000, 7), (30_000, 20)])

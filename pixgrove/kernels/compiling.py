@@ -21,6 +21,13 @@ class ByContent(UserWideCacheLocator):
         return f"pixgrove-{digest(Path(py_file).read_bytes() + SHARED)}"
 
 
+# A kernel must round alike whether it was just compiled or came from the cache. Numba keeps a
+# copy of a callee in each caller, optimised again, and a call that is not inlined goes to
+# whichever copy the process met first. A callee also takes its first caller's `fastmath` unless it
+# has its own.
+OPTIONS = {"forceinline": True, "fastmath": False, "nogil": True, "error_model": "numpy"}
+
+
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """`njit`, cached and without the GIL. A division by zero gives infinity, as in NumPy."""
 
@@ -28,7 +35,7 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
         before = config.CACHE_LOCATOR_CLASSES  # type: ignore[attr-defined]
         config.CACHE_LOCATOR_CLASSES = f"{__name__}.ByContent,InTreeCacheLocator"  # type: ignore[attr-defined]
         try:
-            return njit(nogil=True, cache=True, error_model="numpy", **options)(function)
+            return njit(cache=True, **OPTIONS | options)(function)
         finally:  # other packages' kernels keep their own cache
             config.CACHE_LOCATOR_CLASSES = before  # type: ignore[attr-defined]
 
