@@ -1,5 +1,8 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
+# Python compiles the few modules that are imported, and keeps them. pip would take a minute for all.
+INSTALL := $(BIN)/pip install --no-compile --editable
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test bench deps
 
@@ -13,7 +16,7 @@ test: .venv/installed-dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 bench: .venv/installed
-	$(BIN)/pip install --editable ".[bench]"
+	$(INSTALL) ".[bench]"
 	$(BIN)/python -m benchmarks $(DATA) $(ONLY)
 
 deps: .venv/installed
@@ -21,9 +24,9 @@ deps: .venv/installed
 
 .venv/installed: pyproject.toml requirements.txt .python-version
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --editable .
+	$(INSTALL) .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --editable ".[dev,text]"
+	$(INSTALL) ".[dev,text]"
 	touch $@

@@ -178,7 +178,8 @@ def test_studies_run_under_dvc_and_the_winner_applies_in_one_command(study):
     ):
         assert (study.root / f"plots/{figure}.png").stat().st_size > 5000
 
-    done = study.pixgrove("run", "--preset", "plots/tune_cnn/tables/normal.yaml")
+    winner = "plots/tune_cnn/tables/normal.yaml"
+    done = study.pixgrove("run", "study@robustness", "study@mlp_grid", "--preset", winner)
     assert (
         load_all_params(study.root).cnn.epochs == study.metrics("tune_cnn")["normal"]["epochs"] > 1
     )

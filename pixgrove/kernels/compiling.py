@@ -25,7 +25,7 @@ class ByContent(UserWideCacheLocator):
 # copy of a callee in each caller, optimised again, and a call that is not inlined goes to
 # whichever copy the process met first. A callee also takes its first caller's `fastmath` unless it
 # has its own.
-OPTIONS = {"forceinline": True, "fastmath": False, "nogil": True, "error_model": "numpy"}
+REPEATABLE: dict[str, Any] = {"forceinline": True, "fastmath": False}
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -35,7 +35,8 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]
         before = config.CACHE_LOCATOR_CLASSES  # type: ignore[attr-defined]
         config.CACHE_LOCATOR_CLASSES = f"{__name__}.ByContent,InTreeCacheLocator"  # type: ignore[attr-defined]
         try:
-            return njit(cache=True, **OPTIONS | options)(function)
+            chosen = REPEATABLE | options
+            return njit(nogil=True, cache=True, error_model="numpy", **chosen)(function)
         finally:  # other packages' kernels keep their own cache
             config.CACHE_LOCATOR_CLASSES = before  # type: ignore[attr-defined]
 
