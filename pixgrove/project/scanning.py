@@ -49,7 +49,7 @@ def record_inventory(data: DataParams, seed: int, cache: Cache) -> None:
 
 def weights_hash(params: PretrainedParams, cache: Cache) -> str:
     """Fetches the weights if need be. Their place is remembered, to spare loading timm."""
-    key = repr((params.model, params.weights, str(paths.home())))
+    key = repr((params.model, params.weights and str(paths.given(params.weights))))
     file = Path(os.fsdecode(cache.get(key) or b""))
     if not file.is_file():
         file = weights_file(params, paths.home())
