@@ -89,11 +89,16 @@ stages:
       - pixgrove/features/networks/augment.py
       - pixgrove/features/networks/checkpoints.py
       - pixgrove/features/networks/convnet.py
+      - pixgrove/features/networks/convolution.py
       - pixgrove/features/networks/muon.py
       - pixgrove/features/networks/objectives.py
       - pixgrove/features/networks/params.py
       - pixgrove/features/networks/training.py
       - pixgrove/images/store.py
+      - pixgrove/kernels/compiling.py
+      - pixgrove/kernels/floats.py
+      - pixgrove/kernels/tile.py
+      - pixgrove/kernels/winograd.py
       - pixgrove/labels.py
       - pixgrove/models.py
       - pixgrove/parallel.py
@@ -199,6 +204,7 @@ stages:
       - pixgrove/features/networks/augment.py
       - pixgrove/features/networks/checkpoints.py
       - pixgrove/features/networks/convnet.py
+      - pixgrove/features/networks/convolution.py
       - pixgrove/features/networks/muon.py
       - pixgrove/features/networks/objectives.py
       - pixgrove/features/networks/params.py
@@ -206,8 +212,10 @@ stages:
       - pixgrove/images/store.py
       - pixgrove/kernels/compiling.py
       - pixgrove/kernels/extremes.py
+      - pixgrove/kernels/floats.py
       - pixgrove/kernels/integers.py
       - pixgrove/kernels/tile.py
+      - pixgrove/kernels/winograd.py
       - pixgrove/labels.py
       - pixgrove/models.py
       - pixgrove/parallel.py

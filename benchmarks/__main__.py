@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.race import Track
 
 USUAL = (
-    *("whole_run", "embedding", "cleaning", "large_photos", "cnn", "hog_bow", "kmeans"),
-    *("classifiers", "neighbours", "mlp_grid", "growth", "merged_tokens", "findings"),
+    *("whole_run", "embedding", "cleaning", "large_photos", "cnn", "convolution", "hog_bow"),
+    *("kmeans", "classifiers", "neighbours", "mlp_grid", "growth", "merged_tokens", "findings"),
 )
 
 if len(sys.argv) < 2:

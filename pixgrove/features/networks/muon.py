@@ -15,13 +15,22 @@ LINEAR, CUBIC, QUINTIC, STEPS = 3.4445, -4.7750, 2.0315, 4
 
 
 def orthogonalise(matrix: torch.Tensor) -> torch.Tensor:
+    """The steps work on the small Gram matrix, and their product is applied once."""
     tall = matrix.shape[0] > matrix.shape[1]
     wide = (matrix.T if tall else matrix) / (matrix.norm() + 1e-12)
-    for _ in range(STEPS):
-        gram = wide @ wide.T
-        polynomial = torch.addmm(gram, gram, gram, beta=CUBIC, alpha=QUINTIC)
-        wide = torch.addmm(wide, polynomial, wide, beta=LINEAR)
-    return wide.T if tall else wide
+    gram = wide @ wide.T
+    product = step = _step(gram)
+    for _ in range(STEPS - 1):
+        gram = step @ gram @ step
+        step = _step(gram)
+        product = step @ product
+    return (product @ wide).T if tall else product @ wide
+
+
+def _step(gram: torch.Tensor) -> torch.Tensor:
+    polynomial = torch.addmm(gram, gram, gram, beta=CUBIC, alpha=QUINTIC)
+    polynomial.diagonal().add_(LINEAR)
+    return polynomial
 
 
 class Muon(torch.optim.Optimizer):

@@ -9,6 +9,7 @@ from torch import nn
 from pixgrove.errors import UserError
 from pixgrove.features.device import Device
 from pixgrove.features.networks.augment import augment
+from pixgrove.features.networks.convolution import use_winograd
 from pixgrove.features.networks.muon import Muon
 from pixgrove.features.networks.objectives import Objective
 from pixgrove.features.networks.params import AugmentParams, OptimizerParams
@@ -68,6 +69,8 @@ class Trainer:
     ) -> None:
         self.network = nn.Sequential(encoder, head)
         self.network.to(device.kind, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        if device == Device("cpu", torch.float32):
+            use_winograd(encoder)
         self.params, self.augmentation, self.device = optimizer, augmentation, device
         rate, decay = optimizer.rate, optimizer.weight_decay
         matrices = [weight for weight in encoder.parameters() if weight.ndim > 1]
