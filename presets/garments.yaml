@@ -2,10 +2,10 @@
 data: {source: fashion-mnist}
 features: [cnn, deepcluster]
 cnn:
-  epochs: 24
+  epochs: 20
   start_scale: 1.0
-  optimizer: {rate: 0.006, weight_decay: 0.1, batch_size: 128}
-  network: {channels: [32, 64, 128], downsample: early_pool, dense: [128]}
+  optimizer: {rate: 0.005, weight_decay: 0.2, batch_size: 128}
+  network: {downsample: late_pool, pool_to: null}
   augment: {zoom: 0.0, shift: 0.04, erase: 0.6, contrast: 0.0, brightness: 0.0}
 deepcluster:
   loop: online
